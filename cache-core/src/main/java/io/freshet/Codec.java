@@ -1,0 +1,41 @@
+package io.freshet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.function.Function;
+
+/** Turns a cache's values into the bytes that Redis holds, and back. */
+public interface Codec<V> {
+
+    /**
+     * Names the layout of the bytes. An entry written under another shape is a miss, so change it whenever the type
+     * changes, and two releases can run side by side.
+     */
+    String shape();
+
+    /** Returns bytes that the cache may keep. If this throws, the value is returned to its readers but not cached. */
+    byte[] encode(V value);
+
+    /** Rebuilds a value without changing the bytes. If this throws for an entry from Redis, that is a miss. */
+    V decode(byte[] bytes);
+
+    /** Whether all readers may be given the same instance. If not, each hit decodes one of its own. */
+    default boolean immutable() {
+        return false;
+    }
+
+    /** Text, as UTF-8. */
+    static Codec<String> text() {
+        return ofImmutable("text", text -> text.getBytes(UTF_8), bytes -> new String(bytes, UTF_8));
+    }
+
+    /** A codec for values that callers might change. Each reader gets its own instance. */
+    static <V> Codec<V> of(String shape, Function<V, byte[]> encoder, Function<byte[], V> decoder) {
+        return new FunctionCodec<>(shape, encoder, decoder, false);
+    }
+
+    /** A codec for values that never change. Readers share one instance, and an L1 hit allocates nothing. */
+    static <V> Codec<V> ofImmutable(String shape, Function<V, byte[]> encoder, Function<byte[], V> decoder) {
+        return new FunctionCodec<>(shape, encoder, decoder, true);
+    }
+}

@@ -1,0 +1,13 @@
+package io.freshet;
+
+/** The invalidations of one transaction. */
+public interface Write {
+
+    /**
+     * Returns a version to hand to readers on other nodes, so that they see this write at once. The first call costs
+     * one small query. Should that fail, the result is a version that always makes its reader load afresh.
+     *
+     * @throws IllegalStateException if the transaction is still open or has rolled back
+     */
+    Version version();
+}

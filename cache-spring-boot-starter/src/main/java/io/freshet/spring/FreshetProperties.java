@@ -1,0 +1,102 @@
+package io.freshet.spring;
+
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * Everything under {@code freshet}. Applications and both services can read the same file.
+ *
+ * @param namespace Name of the outbox, topic and Redis keys. Processes that cache the same data must share it.
+ * @param initialize Whether to create the tables and the topic where they are missing.
+ * @param maxStaleness Longest time after a write for which a read may still return the old value.
+ * @param publisher The standby publisher in this process.
+ * @param loads Limits on the loads of this node.
+ * @param apiKeys Bearer tokens of cache-node.
+ * @param defaults Settings for every cache that does not give its own.
+ * @param caches Settings by cache name.
+ */
+@ConfigurationProperties(prefix = "freshet", ignoreUnknownFields = false)
+public record FreshetProperties(
+        @DefaultValue("default") String namespace,
+        @DefaultValue("false") boolean initialize,
+        @DefaultValue("2s") Duration maxStaleness,
+        @DefaultValue Publisher publisher,
+        @DefaultValue Loads loads,
+        @DefaultValue ApiKeys apiKeys,
+        @DefaultValue Defaults defaults,
+        @DefaultValue Map<String, Cache> caches) {
+
+    /**
+     * The standby publisher.
+     *
+     * @param enabled Whether this node publishes when no other process does. The publisher service ignores it.
+     */
+    public record Publisher(@DefaultValue("true") boolean enabled) {}
+
+    /**
+     * Limits on loads.
+     *
+     * @param maxConcurrent Most loads that run at once on this node.
+     * @param maxWait Longest time that a read waits for its turn, or for a load that it shares.
+     */
+    public record Loads(
+            @DefaultValue("64") int maxConcurrent,
+            @DefaultValue("10s") Duration maxWait) {}
+
+    /**
+     * Bearer tokens of cache-node. Each includes the rights of the ones before it.
+     *
+     * @param read Key that may read entries.
+     * @param write Key that may also write entries and invalidate.
+     * @param admin Key that may do everything.
+     */
+    public record ApiKeys(
+            @Nullable String read,
+            @Nullable String write,
+            @Nullable String admin) {
+
+        @Override
+        public String toString() {
+            return "ApiKeys[hidden]";
+        }
+    }
+
+    /**
+     * Settings for every cache.
+     *
+     * @param ttl Longest life of an entry, counted from its load.
+     * @param absentTtl Longest time for which a key is remembered not to exist. Never longer than the TTL.
+     * @param l1Size Memory for one cache's L1, counted in encoded bytes.
+     */
+    public record Defaults(
+            @DefaultValue("1h") @DurationUnit(ChronoUnit.SECONDS)
+            Duration ttl,
+
+            @DefaultValue("30s") @DurationUnit(ChronoUnit.SECONDS)
+            Duration absentTtl,
+
+            @DefaultValue("64MB") DataSize l1Size) {}
+
+    /**
+     * Settings of one cache.
+     *
+     * @param table Table that cache-node serves as this cache, optionally with its schema.
+     * @param key Columns that identify a row of the table. The primary key if left out.
+     * @param ttl Longest life of an entry, counted from its load.
+     * @param absentTtl Longest time for which a key is remembered not to exist. Never longer than the TTL.
+     * @param l1Size Memory for this cache's L1, counted in encoded bytes.
+     */
+    public record Cache(
+            @Nullable String table,
+            @DefaultValue List<String> key,
+            @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration ttl,
+            @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration absentTtl,
+            @Nullable DataSize l1Size) {}
+}

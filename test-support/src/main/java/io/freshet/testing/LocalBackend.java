@@ -1,0 +1,89 @@
+package io.freshet.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Servers as child processes: PostgreSQL and Redis from the system's packages, Kafka from its Maven artifacts. */
+final class LocalBackend implements Backend {
+    @Override
+    public Daemon postgres(PostgresConfig config) {
+        Path initdb = Programs.require("initdb");
+        Path directory = RunDirectory.get().newDirectory("postgres");
+        String data = directory.resolve("data").toString();
+        Path password = write(directory.resolve("password"), config.password());
+        List<String> asUser = Unprivileged.commandPrefix(directory, password);
+
+        List<String> init = new ArrayList<>(PostgresConfig.INITDB_OPTIONS);
+        init.addAll(List.of("-D", data, "-U", PostgresConfig.USERNAME, "--auth=password", "--pwfile=" + password));
+        LocalProcess.runToEnd("initdb", directory, command(directory, asUser, initdb, init));
+
+        // mmap keeps dynamic shared memory in the data directory, where a kill cannot leak it.
+        List<String> arguments =
+                config.arguments(Ports.HOST, "unix_socket_directories=", "dynamic_shared_memory_type=mmap");
+        Path postgres = Unchecked.get(initdb::toRealPath).resolveSibling("postgres");
+        ProcessBuilder server = command(directory, asUser, postgres, arguments);
+        server.environment().put("PGDATA", data);
+        return new LocalProcess("PostgreSQL", directory, server, PostgresConfig.STOP_SIGNAL);
+    }
+
+    @Override
+    public Daemon redis(RedisConfig config) {
+        Path redis = Programs.require("redis-server");
+        Path directory = RunDirectory.get().newDirectory("redis");
+        return new LocalProcess(
+                "Redis", directory, command(directory, List.of(), redis, config.arguments(Ports.HOST)), "TERM");
+    }
+
+    @Override
+    public Daemon kafka(KafkaConfig config) {
+        Path directory = RunDirectory.get().newDirectory("kafka");
+        String properties = write(
+                        directory.resolve("server.properties"),
+                        config.properties(Ports.HOST, directory.resolve("data").toString()))
+                .toString();
+        LocalProcess.runToEnd(
+                "Kafka's storage tool",
+                directory,
+                kafkaCommand(directory, "kafka.tools.StorageTool", KafkaConfig.formatArguments(properties)));
+        return new LocalProcess(
+                "Kafka", directory, kafkaCommand(directory, "kafka.Kafka", List.of(properties)), "TERM");
+    }
+
+    private static ProcessBuilder command(Path directory, List<String> prefix, Path program, List<String> arguments) {
+        List<String> command = new ArrayList<>(prefix);
+        command.add(program.toString());
+        command.addAll(arguments);
+        ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+        // Neither server starts in a locale that is not installed.
+        builder.environment().put("LC_ALL", "C");
+        return builder;
+    }
+
+    private static ProcessBuilder kafkaCommand(Path directory, String main, List<String> arguments) {
+        List<String> options = new ArrayList<>(KafkaConfig.JVM_OPTIONS);
+        // Compression libraries unpack themselves into the temporary directory, and a kill would leave them there.
+        options.addAll(List.of("-Djava.io.tmpdir=" + directory, "-XX:-UsePerfData"));
+        return new ProcessBuilder(JavaCommand.main(options, brokerClasspath(), main, arguments))
+                .directory(directory.toFile());
+    }
+
+    private static String brokerClasspath() {
+        return Unchecked.get(() -> {
+            try (InputStream classpath = LocalBackend.class.getResourceAsStream("broker.classpath")) {
+                if (classpath == null) {
+                    throw new IllegalStateException("broker.classpath is missing. Build test-support with Maven.");
+                }
+                return new String(classpath.readAllBytes(), UTF_8).strip();
+            }
+        });
+    }
+
+    private static Path write(Path file, String text) {
+        return Unchecked.get(() -> Files.writeString(file, text));
+    }
+}

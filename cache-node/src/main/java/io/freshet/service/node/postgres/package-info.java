@@ -1,0 +1,5 @@
+/** All that is particular to PostgreSQL. */
+@NullMarked
+package io.freshet.service.node.postgres;
+
+import org.jspecify.annotations.NullMarked;

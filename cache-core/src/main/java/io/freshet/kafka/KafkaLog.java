@@ -1,0 +1,112 @@
+package io.freshet.kafka;
+
+import io.freshet.MisconfigurationException;
+import io.freshet.log.Log;
+import io.freshet.log.Namespace;
+import io.freshet.runtime.Waits;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The log on a single-partition topic.
+ *
+ * <p>Thread-safe. Clients are made on first use, under this object's lock, because their constructors fail while the
+ * brokers' names do not resolve, and that is an outage like any other.
+ */
+public final class KafkaLog implements Log, AutoCloseable {
+
+    private static final Logger LOG = LoggerFactory.getLogger(KafkaLog.class);
+    private static final Duration ACK_LIMIT = Duration.ofMillis(KafkaSettings.DELIVERY_MILLIS + 1000L);
+
+    private final KafkaSettings settings;
+    private final TopicPartition partition;
+    private final boolean initialize;
+    private final boolean reachedAtStart;
+    private @Nullable Admin admin;
+    private @Nullable Producer<byte[], byte[]> producer;
+
+    /**
+     * Checks the topic, if Kafka can be reached.
+     *
+     * @param connection the addresses and security settings, as for an admin client
+     * @param initialize whether to create the topic, now or whenever it is found missing
+     * @throws MisconfigurationException if the topic is missing or unfit, or access is refused
+     */
+    public KafkaLog(Map<String, Object> connection, Namespace namespace, boolean initialize) {
+        this.settings = new KafkaSettings(connection);
+        this.partition = new TopicPartition(namespace.topic(), 0);
+        this.initialize = initialize;
+        this.reachedAtStart = check();
+    }
+
+    private boolean check() {
+        try {
+            topic().require(initialize);
+            return true;
+        } catch (MisconfigurationException e) {
+            close();
+            throw e;
+        } catch (RuntimeException e) {
+            LOG.warn("Kafka cannot be reached. Caches stay degraded until it can: {}", String.valueOf(e.getCause()));
+            return false;
+        }
+    }
+
+    public boolean reachedAtStart() {
+        return reachedAtStart;
+    }
+
+    @Override
+    public void prepare() {
+        KafkaTopic topic = topic();
+        topic.require(initialize);
+        topic.requireLeader();
+        // The first round should not have to wait for the producer's start.
+        producer().partitionsFor(partition.topic());
+    }
+
+    @Override
+    public void append(byte[] record) {
+        ProducerRecord<byte[], byte[]> message =
+                new ProducerRecord<>(partition.topic(), partition.partition(), null, record);
+        Waits.result(producer().send(message), ACK_LIMIT, "send a round");
+    }
+
+    @Override
+    public Reader read(long recordsBack) {
+        return new KafkaReader(settings, partition, recordsBack);
+    }
+
+    private synchronized KafkaTopic topic() {
+        if (admin == null) {
+            admin = Admin.create(settings.admin());
+        }
+        return new KafkaTopic(admin, partition);
+    }
+
+    private synchronized Producer<byte[], byte[]> producer() {
+        if (producer == null) {
+            producer = new KafkaProducer<>(settings.producer(), new ByteArraySerializer(), new ByteArraySerializer());
+        }
+        return producer;
+    }
+
+    @Override
+    public synchronized void close() {
+        if (producer != null) {
+            producer.close(Duration.ZERO);
+        }
+        if (admin != null) {
+            admin.close(Duration.ZERO);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package io.freshet.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A round as bytes; {@code docs/formats.md} has the layout. The header is the same in every format, so that a node
+ * that meets a later one can count it as a gap and stay fresh.
+ */
+public final class RoundFormat {
+
+    /** Below what Kafka accepts by default. */
+    public static final int MAX_BYTES = 900 * 1024;
+
+    private static final byte FORMAT = 1;
+    private static final int HEADER_BYTES = 1 + 2 * Long.BYTES;
+
+    private RoundFormat() {}
+
+    public static byte[] encode(Round round) {
+        return bytes(out -> {
+            out.writeByte(FORMAT);
+            out.writeLong(round.logId());
+            out.writeLong(round.version());
+            out.writeLong(round.previous());
+            write(out, round.clears());
+            out.writeInt(round.keys().size());
+            for (Map.Entry<String, List<String>> cache : round.keys().entrySet()) {
+                write(out, cache.getKey());
+                write(out, KeyLines.join(cache.getValue()));
+            }
+            out.writeInt(round.writeIds().size());
+            for (long writeId : round.writeIds()) {
+                out.writeLong(writeId);
+            }
+        });
+    }
+
+    /**
+     * Returns the round, or null if the record does not belong to this log. Skipping such a record is safe: if it was
+     * one of ours, the next round's {@code previous} shows the gap.
+     */
+    public static @Nullable Round decode(byte[] record, long logId) {
+        ByteBuffer in = ByteBuffer.wrap(record);
+        if (record.length < HEADER_BYTES || in.getLong(1) != logId) {
+            return null;
+        }
+        long version = in.getLong(1 + Long.BYTES);
+        if (in.get(0) != FORMAT) {
+            return Round.unreadable(logId, version);
+        }
+        try {
+            long previous = in.position(HEADER_BYTES).getLong();
+            Clears clears = readClears(in);
+            Map<String, List<String>> keys = new HashMap<>();
+            for (int left = readCount(in); left > 0; left--) {
+                keys.put(readText(in), KeyLines.split(readText(in)));
+            }
+            List<Long> writeIds = new ArrayList<>();
+            for (int left = readCount(in); left > 0; left--) {
+                writeIds.add(in.getLong());
+            }
+            return in.hasRemaining()
+                    ? Round.unreadable(logId, version)
+                    : new Round(logId, version, previous, clears, keys, writeIds);
+        } catch (BufferUnderflowException e) {
+            return Round.unreadable(logId, version);
+        }
+    }
+
+    /** The counter row keeps the clears in the same layout as a record. */
+    public static byte[] encodeClears(Clears clears) {
+        return bytes(out -> write(out, clears));
+    }
+
+    public static Clears decodeClears(byte[] bytes) {
+        return readClears(ByteBuffer.wrap(bytes));
+    }
+
+    private static void write(DataOutputStream out, Clears clears) throws IOException {
+        out.writeLong(clears.floor());
+        out.writeInt(clears.byCache().size());
+        for (Map.Entry<String, Long> clear : clears.byCache().entrySet()) {
+            write(out, clear.getKey());
+            out.writeLong(clear.getValue());
+        }
+    }
+
+    private static void write(DataOutputStream out, String text) throws IOException {
+        byte[] bytes = text.getBytes(UTF_8);
+        out.writeInt(bytes.length);
+        out.write(bytes);
+    }
+
+    private static Clears readClears(ByteBuffer in) {
+        long floor = in.getLong();
+        Map<String, Long> byCache = new HashMap<>();
+        for (int left = readCount(in); left > 0; left--) {
+            byCache.put(readText(in), in.getLong());
+        }
+        return new Clears(floor, byCache);
+    }
+
+    private static String readText(ByteBuffer in) {
+        byte[] bytes = new byte[readCount(in)];
+        in.get(bytes);
+        return new String(bytes, UTF_8);
+    }
+
+    /** No count exceeds the bytes that are left, so garbage cannot cause a large allocation. */
+    private static int readCount(ByteBuffer in) {
+        int count = in.getInt();
+        if (count < 0 || count > in.remaining()) {
+            throw new BufferUnderflowException();
+        }
+        return count;
+    }
+
+    private interface Content {
+        void writeTo(DataOutputStream out) throws IOException;
+    }
+
+    private static byte[] bytes(Content content) {
+        ByteArrayOutputStream buffer = new ByteArrayOutputStream(128);
+        try {
+            content.writeTo(new DataOutputStream(buffer));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return buffer.toByteArray();
+    }
+}

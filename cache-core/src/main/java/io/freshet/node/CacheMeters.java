@@ -1,0 +1,63 @@
+package io.freshet.node;
+
+import io.freshet.Source;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import java.util.Locale;
+import java.util.concurrent.atomic.LongAdder;
+
+/** What a cache counts. Thread-safe. */
+final class CacheMeters {
+
+    final LongAdder l1Reads;
+    final Timer loads;
+    final Counter refused;
+    final Counter unstorable;
+    private final LongAdder l2Reads;
+    private final LongAdder databaseReads;
+
+    CacheMeters(MeterRegistry registry, String cache, LocalTier<?, ?> local) {
+        Tags tags = Tags.of("cache", cache);
+        l1Reads = reads(registry, tags, Source.L1);
+        l2Reads = reads(registry, tags, Source.L2);
+        databaseReads = reads(registry, tags, Source.DATABASE);
+        loads = Timer.builder("freshet.loads")
+                .description("Calls of a loader")
+                .tags(tags)
+                .register(registry);
+        refused = Counter.builder("freshet.copies.refused")
+                .description("Loaded values not stored because their key was written meanwhile")
+                .tags(tags)
+                .register(registry);
+        unstorable = Counter.builder("freshet.copies.unstorable")
+                .description("Loaded values not stored because they are too large or cannot be encoded")
+                .tags(tags)
+                .register(registry);
+        Gauge.builder("freshet.l1.entries", local, LocalTier::size)
+                .description("Entries in this node's L1")
+                .tags(tags)
+                .register(registry);
+    }
+
+    private static LongAdder reads(MeterRegistry registry, Tags tags, Source source) {
+        LongAdder count = new LongAdder();
+        FunctionCounter.builder("freshet.reads", count, LongAdder::sum)
+                .description("Keys read, by the level that answered")
+                .tags(tags.and("source", source.name().toLowerCase(Locale.ROOT)))
+                .register(registry);
+        return count;
+    }
+
+    void read(Source source) {
+        LongAdder count = switch (source) {
+            case L1 -> l1Reads;
+            case L2 -> l2Reads;
+            case DATABASE -> databaseReads;
+        };
+        count.increment();
+    }
+}

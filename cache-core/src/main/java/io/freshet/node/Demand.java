@@ -1,0 +1,20 @@
+package io.freshet.node;
+
+/**
+ * What a copy of one key must satisfy for a reader who arrived at one moment.
+ *
+ * @param lastInvalidated the least {@code asOf}
+ * @param pendingUntil the load must have begun after this, the end of the node's own last commit of the key
+ * @param freshAsOf the node's, from before the rest was read
+ * @param notBefore the answer must reflect every write before this
+ */
+record Demand(LogView view, long lastInvalidated, long pendingUntil, long freshAsOf, long notBefore) {
+
+    /** For a copy whose data was read no earlier than {@code loadedAsOf}. */
+    boolean accepts(Stamp stamp, long loadedAsOf) {
+        return stamp.view == view
+                && stamp.asOf >= lastInvalidated
+                && stamp.started > pendingUntil
+                && Math.max(freshAsOf, loadedAsOf) > notBefore;
+    }
+}

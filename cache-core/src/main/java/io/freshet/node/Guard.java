@@ -1,0 +1,53 @@
+package io.freshet.node;
+
+import io.freshet.runtime.Clock;
+import io.freshet.runtime.Timing;
+
+/**
+ * Issues stamps and demands, the two halves of every decision about a copy.
+ *
+ * <p>Thread-safe, by the order of its reads. Freshness comes first, so the invalidations that it vouches for are seen.
+ * Pending writes come before invalidations, because a write is noted before it stops pending. The clock comes last,
+ * so a write that stopped pending by age, or a pause anywhere, is covered by the bound.
+ */
+final class Guard {
+
+    private final Progress progress;
+    private final PendingWrites pending;
+    private final Clock clock;
+    private final long maxStaleness;
+
+    Guard(Progress progress, PendingWrites pending, Clock clock, Timing timing) {
+        this.progress = progress;
+        this.pending = pending;
+        this.clock = clock;
+        this.maxStaleness = timing.maxStaleness().toNanos();
+    }
+
+    Stamp stamp() {
+        LogView view = progress.view();
+        return new Stamp(view, view.applied(), clock.nanos());
+    }
+
+    /** The floor is a time before which the reader must see every write, whatever the bound allows. */
+    Demand demand(String cache, String key, long floor) {
+        long freshAsOf = progress.freshAsOf();
+        long pendingUntil = pending.until(cache, key);
+        LogView view = progress.view();
+        long lastInvalidated = view.lastInvalidated(cache, key);
+        long now = clock.nanos();
+        // A commit still under way is concurrent with this reader: any load that begins after it arrived will do.
+        return new Demand(view, lastInvalidated, Math.min(pendingUntil, now), freshAsOf, notBefore(now, floor));
+    }
+
+    long notBefore(long now, long floor) {
+        return Math.max(now - maxStaleness, floor);
+    }
+
+    /** Whether a copy may enter L1 now. The caller makes this atomic with the entry. */
+    boolean admits(String cache, String key, Stamp stamp) {
+        return stamp.started > pending.until(cache, key)
+                && stamp.view == progress.view()
+                && stamp.asOf >= stamp.view.lastInvalidated(cache, key);
+    }
+}

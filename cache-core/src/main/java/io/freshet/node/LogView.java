@@ -1,0 +1,56 @@
+package io.freshet.node;
+
+import io.freshet.log.Clears;
+import io.freshet.log.Round;
+
+/**
+ * What a node knows of one log. Versions of different views do not compare.
+ *
+ * <p>{@link Progress} writes under its lock; any thread reads. A round is noted before it counts as applied, so
+ * whoever reads {@link #applied} first then sees every invalidation up to it.
+ */
+final class LogView {
+
+    /** Before the first probe. No log has this id. */
+    static final long NO_LOG = 0;
+
+    private static final int SLOT_BITS = 16;
+
+    final long logId;
+    private final InvalidationSlots slots = new InvalidationSlots(SLOT_BITS);
+    private volatile Clears clears = Clears.NONE;
+    private volatile long lastGap;
+    private volatile long applied;
+
+    LogView(long logId) {
+        this.logId = logId;
+    }
+
+    long applied() {
+        return applied;
+    }
+
+    long lastClear(String cache) {
+        return clears.of(cache);
+    }
+
+    long lastInvalidated(String cache, String key) {
+        return Math.max(slots.lastInvalidated(cache, key), Math.max(lastGap, lastClear(cache)));
+    }
+
+    boolean isGap(Round round) {
+        return round.previous() > applied;
+    }
+
+    void note(Round round) {
+        if (isGap(round)) {
+            lastGap = round.version();
+        }
+        clears = clears.merge(round.clears());
+        round.keys().forEach((cache, keys) -> keys.forEach(key -> slots.note(cache, key, round.version())));
+    }
+
+    void advance(long version) {
+        applied = version;
+    }
+}

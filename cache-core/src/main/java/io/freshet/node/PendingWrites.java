@@ -1,0 +1,125 @@
+package io.freshet.node;
+
+import io.freshet.outbox.OutboxRow;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the keys of this node's own writes from just before their commit until the log takes over.
+ *
+ * <p>Thread-safe. A key is held before it is evicted, and L1 admission asks here, so L1 never has a copy that a hold
+ * forbids and a hit need not ask. A write's own thread holds and finishes it, but its id may come back on the log at
+ * any time, even before the commit call returns; each hold's monitor orders those.
+ */
+final class PendingWrites {
+
+    /** Earlier than any stamp's start. */
+    private static final long NOT_PENDING = Long.MIN_VALUE;
+
+    private static final long COMMITTING = Long.MAX_VALUE;
+
+    /** A key, or with none the whole cache. */
+    private record Target(String cache, @Nullable String key) {}
+
+    /** The sum of a target's holds, so that a key written constantly costs no more than any other. */
+    private record State(int holds, int committing, long lastFinished) {
+        @Nullable
+        State plus(State change) {
+            int left = holds + change.holds;
+            return left == 0
+                    ? null
+                    : new State(left, committing + change.committing, Math.max(lastFinished, change.lastFinished));
+        }
+    }
+
+    private final LocalTiers tiers;
+    private final Map<Target, State> targets = new ConcurrentHashMap<>();
+    private final Map<Long, Hold> holds = new ConcurrentHashMap<>();
+
+    PendingWrites(LocalTiers tiers) {
+        this.tiers = tiers;
+    }
+
+    /** The time after which a usable load of the key must have begun. */
+    long until(String cache, String key) {
+        return Math.max(until(new Target(cache, key)), until(new Target(cache, null)));
+    }
+
+    private long until(Target target) {
+        State state = targets.get(target);
+        if (state == null) {
+            return NOT_PENDING;
+        }
+        return state.committing() > 0 ? COMMITTING : state.lastFinished();
+    }
+
+    /** Call before the row can commit. A write may hold several rows. */
+    void hold(OutboxRow row) {
+        Hold hold = holds.computeIfAbsent(row.writeId(), id -> new Hold());
+        Collection<String> keys = row.keys();
+        if (keys == null) {
+            hold.add(new Target(row.cache(), null));
+            tiers.dropIf(row.cache()::equals);
+        } else {
+            keys.forEach(key -> hold.add(new Target(row.cache(), key)));
+            tiers.evict(row.cache(), keys);
+        }
+    }
+
+    /** The commit call has returned, and the write may have committed. */
+    void finish(long writeId, long now) {
+        Hold hold = holds.get(writeId);
+        if (hold != null) {
+            hold.finish(now);
+        }
+    }
+
+    /** The write has rolled back, or its round has been applied. */
+    void release(long writeId) {
+        Hold hold = holds.remove(writeId);
+        if (hold != null) {
+            hold.release();
+        }
+    }
+
+    /** Releases the writes that finished before the given time, which the freshness rule covers by now. */
+    void expire(long before) {
+        holds.forEach((writeId, hold) -> {
+            if (hold.finished < before) {
+                release(writeId);
+            }
+        });
+    }
+
+    int size() {
+        return holds.size();
+    }
+
+    private final class Hold {
+        private final List<Target> held = new ArrayList<>();
+        private volatile long finished = COMMITTING;
+
+        synchronized void add(Target target) {
+            held.add(target);
+            targets.merge(target, new State(1, 1, NOT_PENDING), State::plus);
+        }
+
+        synchronized void finish(long now) {
+            finished = now;
+            change(new State(0, -1, now));
+        }
+
+        synchronized void release() {
+            change(new State(-1, finished == COMMITTING ? -1 : 0, NOT_PENDING));
+            held.clear();
+        }
+
+        private void change(State change) {
+            held.forEach(target -> targets.merge(target, change, State::plus));
+        }
+    }
+}

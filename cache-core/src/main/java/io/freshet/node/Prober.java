@@ -1,0 +1,88 @@
+package io.freshet.node;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.freshet.Version;
+import io.freshet.outbox.CounterRow;
+import io.freshet.outbox.CounterRow.Counter;
+import io.freshet.runtime.Clock;
+import io.freshet.runtime.Outage;
+import io.freshet.runtime.Waits;
+import java.time.Duration;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads the counter, for freshness and for the versions of writes.
+ *
+ * <p>Thread-safe. One probe runs at a time, on its caller's thread and under the lock, and serves every caller who
+ * asked before it was sent. So a node needs one connection for this, however many writers it has.
+ */
+final class Prober {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Prober.class);
+    private static final Duration LOCK_WAIT = Duration.ofSeconds(1);
+
+    private final CounterRow counterRow;
+    private final Progress progress;
+    private final Clock clock;
+    private final Outage outage = new Outage(LOG, "Probing the database");
+    private final Lock lock = new ReentrantLock(true);
+
+    private long lastSentAt = Clock.NEVER;
+    private @Nullable Counter lastReading;
+
+    Prober(CounterRow counterRow, Progress progress, Clock clock) {
+        this.counterRow = counterRow;
+        this.progress = progress;
+        this.clock = clock;
+    }
+
+    /** Returns a version that covers every write committed before this call. */
+    Version probe() {
+        Counter counter = readAfter(clock.nanos());
+        return counter == null
+                ? new Version(progress.view().logId, Version.UNREACHABLE)
+                : new Version(counter.logId(), counter.claimed() + 1);
+    }
+
+    private @Nullable Counter readAfter(long asked) {
+        if (Thread.currentThread().isInterrupted()
+                || !Waits.upTo(LOCK_WAIT.toNanos(), nanos -> lock.tryLock(nanos, NANOSECONDS))) {
+            return null;
+        }
+        try {
+            if (lastSentAt <= asked) {
+                lastSentAt = clock.nanos();
+                lastReading = null;
+                lastReading = read(lastSentAt);
+                outage.succeeded();
+            }
+            return lastReading;
+        } catch (RuntimeException e) {
+            outage.failed(e);
+            return null;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private @Nullable Counter read(long sentAt) {
+        LogView view = progress.view();
+        long applied = view.applied();
+        Counter counter = counterRow.read();
+        if (counter == null) {
+            return null;
+        }
+        if (counter.logId() == view.logId && counter.claimed() < applied) {
+            LOG.warn("The counter went back from {} to {}: starting a new log", applied, counter.claimed());
+            counterRow.retire(view.logId);
+            return null;
+        }
+        progress.probed(counter.logId(), counter.claimed(), sentAt);
+        return counter;
+    }
+}

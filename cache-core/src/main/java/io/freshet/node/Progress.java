@@ -1,0 +1,129 @@
+package io.freshet.node;
+
+import io.freshet.Version;
+import io.freshet.log.Round;
+import io.freshet.runtime.Clock;
+import io.freshet.runtime.Waits;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Applies rounds, and proves from probes how fresh the node is.
+ *
+ * <p>Changes are made under one lock; reads take none. Each change goes in the order that readers rely on: note the
+ * invalidations, so that nothing outdated enters L1; evict what is there; advance {@code applied}; and only then end
+ * pending writes and advance {@code freshAsOf}.
+ */
+final class Progress {
+
+    /** More rounds than pass within any useful lag. */
+    private static final int MAX_PROBES = 4096;
+
+    private record Probe(long claimed, long sentAt) {}
+
+    private final LocalTiers tiers;
+    private final PendingWrites pending;
+    private final Lock lock = new ReentrantLock();
+    private final Condition advanced = lock.newCondition();
+    private final Deque<Probe> unproven = new ArrayDeque<>();
+
+    private volatile LogView view = new LogView(LogView.NO_LOG);
+    private volatile long freshAsOf = Clock.NEVER;
+    private volatile long gaps;
+
+    Progress(LocalTiers tiers, PendingWrites pending) {
+        this.tiers = tiers;
+        this.pending = pending;
+    }
+
+    LogView view() {
+        return view;
+    }
+
+    /** Every write committed before this time has been applied. */
+    long freshAsOf() {
+        return freshAsOf;
+    }
+
+    /** Gaps after the first round of a log. */
+    long gaps() {
+        return gaps;
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Written under the lock.
+    void apply(Round round) {
+        lock.lock();
+        try {
+            long before = view.applied();
+            if (round.logId() != view.logId || round.version() <= before) {
+                return;
+            }
+            boolean gap = view.isGap(round);
+            view.note(round);
+            tiers.dropIf(cache -> gap || view.lastClear(cache) > before);
+            round.keys().forEach(tiers::evict);
+            view.advance(round.version());
+            round.writeIds().forEach(pending::release);
+            if (gap && before > 0) {
+                gaps++;
+            }
+            prove();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Takes a valid probe's reading of the counter. Probes must come in the order in which they were sent. */
+    void probed(long logId, long claimed, long sentAt) {
+        lock.lock();
+        try {
+            if (logId != view.logId) {
+                view = new LogView(logId);
+                unproven.clear();
+                tiers.dropIf(cache -> true);
+            }
+            if (!unproven.isEmpty() && unproven.getLast().claimed() == claimed) {
+                unproven.removeLast();
+            } else if (unproven.size() == MAX_PROBES) {
+                unproven.removeFirst();
+            }
+            unproven.addLast(new Probe(claimed, sentAt));
+            prove();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** A round past the probed counter took its snapshot after the probe was sent. */
+    private void prove() {
+        while (!unproven.isEmpty() && view.applied() > unproven.getFirst().claimed()) {
+            freshAsOf = unproven.removeFirst().sentAt();
+        }
+        advanced.signalAll();
+    }
+
+    boolean hasApplied(Version version) {
+        LogView current = view;
+        return current.logId == version.logId() && current.applied() >= version.number();
+    }
+
+    /** Waits for a condition that a round or a probe may bring about, and returns whether it holds. */
+    boolean await(BooleanSupplier condition, long limitNanos) {
+        return Waits.upTo(limitNanos, nanos -> {
+            lock.lockInterruptibly();
+            try {
+                long left = nanos;
+                while (!condition.getAsBoolean() && left > 0) {
+                    left = advanced.awaitNanos(left);
+                }
+                return condition.getAsBoolean();
+            } finally {
+                lock.unlock();
+            }
+        });
+    }
+}

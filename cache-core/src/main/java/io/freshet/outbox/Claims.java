@@ -1,0 +1,54 @@
+package io.freshet.outbox;
+
+import io.freshet.log.Clears;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A publisher's side of the database, for one thread. Each call is one autocommit statement, so a frozen publisher
+ * holds no lock. Each ends in bounded time, and throws if it fails.
+ */
+public interface Claims extends CounterRow {
+
+    /** Starts a new log, unless the row already belongs to this incarnation of the server. */
+    void renew(long logId);
+
+    /** Claims the next version if the counter still is as it was read. */
+    @Nullable
+    Claim takeOver(Counter seen);
+
+    /**
+     * Reads the unpublished rows and the counter in one snapshot.
+     *
+     * @param except caches whose rows are left out, because the round clears them
+     * @return null if the claim is lost
+     */
+    @Nullable
+    Waiting readOutbox(Claim claim, Set<String> except, int maxBytes);
+
+    /** Records the claimed round as published and claims the next. Returns null if the claim was lost. */
+    @Nullable
+    Claim advance(Claim claim, Waiting sent, Clears clears);
+
+    /** Deletes a bounded number of published rows. Returns whether that was all of them. */
+    boolean deletePublished();
+
+    /**
+     * The right to send one version.
+     *
+     * @param previous the last acknowledged version
+     * @param clears as of {@code previous}
+     */
+    record Claim(long logId, long version, long previous, Clears clears) {}
+
+    /**
+     * What one snapshot of the outbox held.
+     *
+     * @param rows all waiting rows, or null if they exceed the limit
+     * @param bytesByCache the size of the rows that were looked at
+     * @param receipt tells the database later which rows these were
+     */
+    record Waiting(@Nullable List<OutboxRow> rows, Map<String, Long> bytesByCache, String receipt) {}
+}

@@ -1,0 +1,22 @@
+package io.freshet.outbox;
+
+import org.jspecify.annotations.Nullable;
+
+/** The namespace's counter row, as both nodes and publishers use it. */
+public interface CounterRow {
+
+    /** Returns the row, or null unless the server is writable and of the incarnation that the row records. */
+    @Nullable
+    Counter read();
+
+    /** Ends a log whose counter was seen to go back, so that a publisher starts a new one. */
+    void retire(long logId);
+
+    /**
+     * A reading of the row.
+     *
+     * @param claimed the last version that a publisher claimed
+     * @param published the last version known to be acknowledged
+     */
+    record Counter(long logId, long claimed, long published) {}
+}

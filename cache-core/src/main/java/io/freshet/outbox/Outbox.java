@@ -1,0 +1,14 @@
+package io.freshet.outbox;
+
+import java.sql.Connection;
+import java.util.List;
+
+/** A node's side of the database. Thread-safe; every call ends in bounded time, and throws if it fails. */
+public interface Outbox extends CounterRow {
+
+    /** Adds rows to the caller's transaction, in one statement. */
+    void append(Connection transaction, List<OutboxRow> rows);
+
+    /** Commits rows by themselves. */
+    void append(List<OutboxRow> rows);
+}

@@ -1,0 +1,112 @@
+package io.freshet.postgres;
+
+import io.freshet.log.Clears;
+import io.freshet.log.KeyLines;
+import io.freshet.log.Namespace;
+import io.freshet.log.RoundFormat;
+import io.freshet.outbox.Claims;
+import io.freshet.outbox.OutboxRow;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** A publisher's side of PostgreSQL. */
+public final class PostgresClaims extends PostgresCounterRow implements Claims {
+
+    private static final int MAX_DELETED = 10_000;
+
+    /** For reads that must step over a backlog of any size. */
+    private final Statements scans;
+
+    /** Every row that this snapshot could see has been deleted. */
+    private String cleaned = Sql.EMPTY_SNAPSHOT;
+
+    public PostgresClaims(DataSource dataSource, Namespace namespace) {
+        super(dataSource, namespace);
+        scans = new Statements(dataSource, Duration.ofMinutes(1));
+    }
+
+    @Override
+    public void renew(long logId) {
+        statements.update(Sql.RENEW, namespace, logId);
+    }
+
+    @Override
+    public @Nullable Claim takeOver(Counter seen) {
+        cleaned = Sql.EMPTY_SNAPSHOT;
+        return statements.<@Nullable Claim>query(
+                Sql.TAKE_OVER,
+                row -> {
+                    if (!row.next()) {
+                        return null;
+                    }
+                    byte[] stored = row.getBytes(2);
+                    Clears clears = stored == null ? Clears.NONE : RoundFormat.decodeClears(stored);
+                    return new Claim(seen.logId(), seen.claimed() + 1, row.getLong(1), clears);
+                },
+                namespace,
+                seen.logId(),
+                seen.claimed());
+    }
+
+    @Override
+    public @Nullable Waiting readOutbox(Claim claim, Set<String> except, int maxBytes) {
+        return (except.isEmpty() ? statements : scans)
+                .<@Nullable Waiting>query(
+                        Sql.READ_OUTBOX,
+                        rows -> rows.next() ? waiting(rows, maxBytes) : null,
+                        maxBytes,
+                        except.toArray(String[]::new),
+                        maxBytes / Sql.ROW_BYTES + 1,
+                        namespace,
+                        claim.logId(),
+                        claim.version());
+    }
+
+    private static Waiting waiting(ResultSet result, int maxBytes) throws SQLException {
+        String snapshot = result.getString(1);
+        List<OutboxRow> rows = new ArrayList<>();
+        Map<String, Long> bytesByCache = new HashMap<>();
+        long total = 0;
+        for (boolean more = result.getString(2) != null; more; more = result.next()) {
+            String cache = result.getString(2);
+            long bytes = result.getLong(3);
+            String keys = result.getString(5);
+            total += bytes;
+            bytesByCache.merge(cache, bytes, Long::sum);
+            rows.add(new OutboxRow(result.getLong(4), cache, keys == null ? null : KeyLines.split(keys)));
+        }
+        return new Waiting(total <= maxBytes ? rows : null, bytesByCache, snapshot);
+    }
+
+    @Override
+    public @Nullable Claim advance(Claim claim, Waiting sent, Clears clears) {
+        byte[] changed = clears.equals(claim.clears()) ? null : RoundFormat.encodeClears(clears);
+        int updated =
+                statements.update(Sql.ADVANCE, sent.receipt(), changed, namespace, claim.logId(), claim.version());
+        return updated == 0 ? null : new Claim(claim.logId(), claim.version() + 1, claim.version(), clears);
+    }
+
+    @Override
+    public boolean deletePublished() {
+        return statements.query(
+                Sql.DELETE_PUBLISHED,
+                row -> {
+                    boolean all = row.next() && row.getLong(1) < MAX_DELETED;
+                    if (all) {
+                        cleaned = row.getString(2);
+                    }
+                    return all;
+                },
+                cleaned,
+                namespace,
+                MAX_DELETED);
+    }
+}

@@ -1,0 +1,113 @@
+package io.freshet.postgres;
+
+/**
+ * Every statement that the protocol sends to PostgreSQL.
+ *
+ * <p>Rows are found by the transaction that wrote them. The counter row keeps the snapshot of the last acknowledged
+ * round: rows that it could see are published, and all others are waiting. No statement therefore walks over dead
+ * rows that a long snapshot elsewhere keeps around.
+ */
+final class Sql {
+
+    private Sql() {}
+
+    /** Changes with a restart, a failover, a clone, and a restore into the same server. */
+    private static final String INCARNATION = """
+            concat_ws('/', extract(epoch FROM pg_postmaster_start_time()), current_database(), \
+            pg_relation_filenode('freshet.counter'))""";
+
+    private static final String CURRENT = "c.namespace = ? AND c.incarnation = " + INCARNATION;
+    private static final String CLAIMED = CURRENT + " AND c.log_id = ? AND c.claimed = ?";
+
+    static final String APPEND = """
+            INSERT INTO freshet.outbox (namespace, write_id, cache, keys)
+            SELECT ?, * FROM unnest(?::bigint[], ?::text[], ?::text[])""";
+
+    static final String READ_COUNTER =
+            "SELECT log_id, claimed, published FROM freshet.counter c WHERE NOT pg_is_in_recovery() AND " + CURRENT;
+
+    static final String RETIRE = "UPDATE freshet.counter SET incarnation = '' WHERE namespace = ? AND log_id = ?";
+
+    /** Rows committed before the new log count as published, since every cache starts cold under it. */
+    static final String RENEW = """
+            INSERT INTO freshet.counter AS c VALUES (?, ?, %s, 0, 0, pg_current_snapshot(), NULL)
+            ON CONFLICT (namespace) DO UPDATE
+            SET log_id = excluded.log_id, incarnation = excluded.incarnation, claimed = 0, published = 0,
+                published_snapshot = excluded.published_snapshot, clears = NULL
+            WHERE c.incarnation <> excluded.incarnation""".formatted(INCARNATION);
+
+    static final String TAKE_OVER =
+            "UPDATE freshet.counter c SET claimed = claimed + 1 WHERE " + CLAIMED + " RETURNING published, clears";
+
+    static final String ADVANCE = """
+            UPDATE freshet.counter c
+            SET claimed = claimed + 1, published = claimed, published_snapshot = ?::pg_snapshot,
+                clears = coalesce(?::bytea, clears)
+            WHERE\s""" + CLAIMED;
+
+    /** What a row costs in a record, besides its cache's name and its keys. */
+    static final int ROW_BYTES = 16;
+
+    /** No row: the claim is lost. One row without a cache: nothing waits. Keys past the byte limit are left out. */
+    static final String READ_OUTBOX =
+            """
+            SELECT pg_current_snapshot()::text, w.cache, w.bytes, w.write_id,
+                CASE WHEN sum(w.bytes) OVER (ROWS UNBOUNDED PRECEDING) <= ? THEN w.keys END
+            FROM freshet.counter c LEFT JOIN LATERAL (
+                SELECT cache, write_id, keys, %d + octet_length(cache) + coalesce(octet_length(keys), 0) AS bytes
+                FROM (%s) o WHERE cache <> ALL (?::text[]) LIMIT ?) w ON true
+            WHERE %s""".formatted(ROW_BYTES, rowsBetween("c.published_snapshot", "pg_current_snapshot()"), CLAIMED);
+
+    /** Deletes what was published after the given snapshot. Answers how many, and the snapshot that it reached. */
+    static final String DELETE_PUBLISHED = """
+            WITH c AS (
+                SELECT namespace, published_snapshot, ?::pg_snapshot AS cleaned FROM freshet.counter c WHERE %s),
+            gone AS (
+                DELETE FROM freshet.outbox WHERE ctid = ANY (ARRAY(
+                    SELECT o.ctid FROM c, LATERAL (%s) o
+                    WHERE pg_visible_in_snapshot(o.xid, c.published_snapshot) LIMIT ?))
+                RETURNING 1)
+            SELECT (SELECT count(*) FROM gone), published_snapshot::text FROM c""".formatted(CURRENT, rowsBetween("c.cleaned", "c.published_snapshot"));
+
+    /** A snapshot that sees no transaction. */
+    static final String EMPTY_SNAPSHOT = "1:1:";
+
+    static final String INSPECT_SERVER = """
+            SELECT pg_is_in_recovery(), quote_ident(current_user), count(*)
+            FROM pg_class t JOIN pg_namespace s ON s.oid = t.relnamespace
+            WHERE s.nspname = 'freshet' AND t.relname IN ('format', 'counter', 'outbox')""";
+
+    static final int TABLES = 3;
+
+    /** By oid, since a name cannot be looked up without the right to use its schema. */
+    static final String HAS_GRANTS = """
+            SELECT bool_and(has_schema_privilege(s.oid, 'USAGE') AND has_table_privilege(t.oid, need.privilege))
+            FROM (VALUES ('format', 'SELECT'), ('counter', 'SELECT'), ('counter', 'INSERT'), ('counter', 'UPDATE'),
+                ('outbox', 'SELECT'), ('outbox', 'INSERT'), ('outbox', 'DELETE')) need (name, privilege)
+            JOIN pg_class t ON t.relname = need.name
+            JOIN pg_namespace s ON s.oid = t.relnamespace AND s.nspname = 'freshet'""";
+
+    static final String READ_FORMAT = "SELECT coalesce(max(version), 0) FROM freshet.format";
+
+    /** Processes that start together would otherwise collide in the catalogue. */
+    static final String LOCK_SCHEMA = "SELECT pg_advisory_xact_lock(hashtext('freshet'))";
+
+    static String grants(String quotedRole) {
+        return """
+                GRANT USAGE ON SCHEMA freshet TO %1$s;
+                GRANT SELECT ON freshet.format TO %1$s;
+                GRANT SELECT, INSERT, UPDATE ON freshet.counter TO %1$s;
+                GRANT SELECT, INSERT, DELETE ON freshet.outbox TO %1$s;
+                """.formatted(quotedRole);
+    }
+
+    /** The rows that the earlier snapshot could not see. The upper bound keeps the planner on the index. */
+    private static String rowsBetween(String earlier, String later) {
+        return """
+                SELECT ctid, * FROM freshet.outbox WHERE namespace = c.namespace
+                    AND xid >= pg_snapshot_xmax(%1$s) AND xid < pg_snapshot_xmax(%2$s)
+                UNION ALL
+                SELECT ctid, * FROM freshet.outbox WHERE namespace = c.namespace
+                    AND xid = ANY (ARRAY(SELECT pg_snapshot_xip(%1$s)))""".formatted(earlier, later);
+    }
+}

@@ -1,0 +1,78 @@
+package io.freshet.postgres;
+
+import io.freshet.FreshetException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** Runs autocommit statements under a time limit that also holds when the link goes silent. */
+final class Statements {
+
+    private static final Duration NETWORK_MARGIN = Duration.ofSeconds(1);
+
+    private final DataSource dataSource;
+    private final Duration limit;
+
+    Statements(DataSource dataSource, Duration limit) {
+        this.dataSource = dataSource;
+        this.limit = limit;
+    }
+
+    interface Reader<T extends @Nullable Object> {
+        T read(ResultSet rows) throws SQLException;
+    }
+
+    private interface Run<T extends @Nullable Object> {
+        T on(PreparedStatement statement) throws SQLException;
+    }
+
+    <T extends @Nullable Object> T query(String sql, Reader<T> reader, @Nullable Object... parameters) {
+        return run(sql, parameters, statement -> {
+            try (ResultSet rows = statement.executeQuery()) {
+                return reader.read(rows);
+            }
+        });
+    }
+
+    int update(String sql, @Nullable Object... parameters) {
+        return run(sql, parameters, PreparedStatement::executeUpdate);
+    }
+
+    /** Runs in the caller's transaction, and under its time limits. */
+    static void update(Connection connection, String sql, @Nullable Object[] parameters) {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            bind(statement, parameters);
+            statement.executeUpdate();
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    private <T extends @Nullable Object> T run(String sql, @Nullable Object[] parameters, Run<T> run) {
+        try (Connection connection = dataSource.getConnection();
+                PreparedStatement statement = connection.prepareStatement(sql)) {
+            connection.setAutoCommit(true);
+            connection.setNetworkTimeout(
+                    Runnable::run, (int) limit.plus(NETWORK_MARGIN).toMillis());
+            statement.setQueryTimeout((int) limit.toSeconds());
+            bind(statement, parameters);
+            return run.on(statement);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    private static void bind(PreparedStatement statement, @Nullable Object[] parameters) throws SQLException {
+        for (int i = 0; i < parameters.length; i++) {
+            statement.setObject(i + 1, parameters[i]);
+        }
+    }
+
+    private static FreshetException failure(SQLException e) {
+        return new FreshetException("A statement on Freshet's tables failed", e);
+    }
+}

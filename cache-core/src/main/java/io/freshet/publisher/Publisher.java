@@ -1,0 +1,59 @@
+package io.freshet.publisher;
+
+import io.freshet.Version;
+import io.freshet.log.Log;
+import io.freshet.outbox.Claims;
+import io.freshet.runtime.Clock;
+import io.freshet.runtime.Scheduler;
+import io.freshet.runtime.Timing;
+import io.freshet.shared.Buckets;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
+/** A running publisher: the rounds and the sweeper. Any number may run in a namespace; one is active at a time. */
+public final class Publisher implements AutoCloseable {
+
+    private final Rounds rounds;
+    private final Sweeper sweeper;
+    private final Scheduler.Loop roundsLoop;
+    private final Scheduler.Loop sweeperLoop;
+
+    /**
+     * Starts as a standby. It borrows its arguments and closes none of them.
+     *
+     * @param random the source of log ids, which must not repeat between processes
+     */
+    public Publisher(
+            Timing timing,
+            Claims claims,
+            Log log,
+            Buckets buckets,
+            Clock clock,
+            Scheduler scheduler,
+            Random random,
+            MeterRegistry registry) {
+        PublisherMeters meters = new PublisherMeters(registry);
+        Rounds started = new Rounds(claims, log, timing, clock, random, meters);
+        rounds = started;
+        sweeper = new Sweeper(started::published, log, buckets, clock, meters);
+        Gauge.builder("freshet.publisher.active", () -> started.published() == null ? 0 : 1)
+                .description("1 while this process publishes, 0 while it stands by")
+                .register(registry);
+        roundsLoop = scheduler.repeat("rounds", rounds::step);
+        sweeperLoop = scheduler.repeat("sweeper", sweeper::step);
+    }
+
+    /** The last acknowledged round while this publisher is active, or null while it stands by. */
+    public @Nullable Version published() {
+        return rounds.published();
+    }
+
+    @Override
+    public void close() {
+        roundsLoop.close();
+        sweeperLoop.close();
+        sweeper.close();
+    }
+}

@@ -1,0 +1,52 @@
+package io.freshet.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.freshet.Keys;
+import io.freshet.log.Namespace;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.zip.CRC32;
+
+/** Names one log's marks and entries. An entry's name starts with its mark's, so the two share a hash tag. */
+final class RedisKeys {
+
+    static final int BUCKETS = 64;
+
+    private final long logId;
+    private final byte[][] marks = new byte[BUCKETS][];
+
+    RedisKeys(Namespace namespace, long logId) {
+        this.logId = logId;
+        String prefix = "freshet:" + namespace.name() + ':' + HexFormat.of().toHexDigits(logId);
+        Arrays.setAll(marks, bucket -> (prefix + ":{" + bucket + '}').getBytes(UTF_8));
+    }
+
+    /** An entry's bucket and its key in Redis. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Place(int bucket, byte[] key) {}
+
+    long logId() {
+        return logId;
+    }
+
+    byte[] mark(int bucket) {
+        return marks[bucket];
+    }
+
+    static String cachePrefix(String cache) {
+        return Keys.join(List.of(cache)) + ',';
+    }
+
+    Place entry(String cachePrefix, String key) {
+        byte[] name = cachePrefix.concat(key).getBytes(UTF_8);
+        CRC32 checksum = new CRC32();
+        checksum.update(name);
+        int bucket = (int) (checksum.getValue() % BUCKETS);
+        byte[] mark = marks[bucket];
+        byte[] full = Arrays.copyOf(mark, mark.length + name.length);
+        System.arraycopy(name, 0, full, mark.length, name.length);
+        return new Place(bucket, full);
+    }
+}

@@ -1,0 +1,35 @@
+package io.freshet.runtime;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+
+/** Logs the start and the end of a run of failures, and nothing in between. Thread-safe. */
+public final class Outage {
+
+    private final Logger log;
+    private final String activity;
+    private final AtomicBoolean failing = new AtomicBoolean();
+
+    public Outage(Logger log, String activity) {
+        this.log = log;
+        this.activity = activity;
+    }
+
+    public void failed(Throwable failure) {
+        // An interrupt is a shutdown, not a fault.
+        if (!Thread.currentThread().isInterrupted() && failing.compareAndSet(false, true)) {
+            Throwable cause = failure;
+            while (cause.getCause() != null) {
+                cause = cause.getCause();
+            }
+            log.warn("{} fails and will be retried: {}", activity, cause.toString());
+            log.debug("The failure in full", failure);
+        }
+    }
+
+    public void succeeded() {
+        if (failing.get() && failing.compareAndSet(true, false)) {
+            log.info("{} works again", activity);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package io.freshet.runtime;
+
+import java.time.Duration;
+import java.util.concurrent.Executor;
+
+/** Runs the protocol's background work: short jobs as an executor, and loops as repeated steps. */
+public interface Scheduler extends Executor {
+
+    /** Runs the step now and then again and again, never two at once. One step's blocking does not delay another's. */
+    Loop repeat(String name, Step step);
+
+    /** One turn of a loop. */
+    interface Step {
+        /** Returns the pause before the next turn. */
+        Duration run();
+    }
+
+    /** A step being repeated. */
+    interface Loop extends AutoCloseable {
+        /** Cuts the current or next pause short. */
+        void wake();
+
+        /** Ends the loop, and waits a bounded time for a running step. */
+        @Override
+        void close();
+    }
+}

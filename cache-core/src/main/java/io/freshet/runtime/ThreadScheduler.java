@@ -1,0 +1,81 @@
+package io.freshet.runtime;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.time.Duration;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Semaphore;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gives each loop a daemon thread, and short jobs to the common pool. */
+public final class ThreadScheduler implements Scheduler {
+
+    private static final Logger LOG = LoggerFactory.getLogger(ThreadScheduler.class);
+    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
+    private static final Duration CLOSE_WAIT = Duration.ofSeconds(5);
+
+    @Override
+    public void execute(Runnable job) {
+        ForkJoinPool.commonPool().execute(job);
+    }
+
+    @Override
+    public Loop repeat(String name, Step step) {
+        ThreadLoop loop = new ThreadLoop("freshet-" + name, step);
+        loop.thread.start();
+        return loop;
+    }
+
+    private static final class ThreadLoop implements Loop {
+        private final Thread thread;
+        private final Semaphore wakeUps = new Semaphore(0);
+        private volatile boolean closed;
+
+        ThreadLoop(String name, Step step) {
+            thread = new Thread(() -> run(step), name);
+            thread.setDaemon(true);
+        }
+
+        private void run(Step step) {
+            while (!closed) {
+                try {
+                    if (wakeUps.tryAcquire(turn(step).toNanos(), NANOSECONDS)) {
+                        wakeUps.drainPermits();
+                    }
+                } catch (InterruptedException e) {
+                    // Only close() ends the loop, and it sets the flag before it interrupts.
+                }
+            }
+        }
+
+        private static Duration turn(Step step) {
+            try {
+                return step.run();
+            } catch (RuntimeException | Error e) {
+                // Even after an OutOfMemoryError the process may live on, and would stay degraded without this loop.
+                LOG.error("A background step failed and will be repeated", e);
+                return PAUSE_AFTER_FAILURE;
+            }
+        }
+
+        @Override
+        public void wake() {
+            if (wakeUps.availablePermits() == 0) {
+                wakeUps.release();
+            }
+        }
+
+        @Override
+        public void close() {
+            closed = true;
+            thread.interrupt();
+            wake();
+            try {
+                thread.join(CLOSE_WAIT.toMillis());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

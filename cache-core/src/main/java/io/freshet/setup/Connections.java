@@ -1,0 +1,123 @@
+package io.freshet.setup;
+
+import io.freshet.kafka.KafkaLog;
+import io.freshet.log.Namespace;
+import io.freshet.node.Node;
+import io.freshet.node.NodeSettings;
+import io.freshet.node.Transactions;
+import io.freshet.postgres.PostgresClaims;
+import io.freshet.postgres.PostgresOutbox;
+import io.freshet.postgres.PostgresSchema;
+import io.freshet.publisher.Publisher;
+import io.freshet.redis.Redis;
+import io.freshet.redis.RedisBuckets;
+import io.freshet.redis.RedisEntries;
+import io.freshet.runtime.Clock;
+import io.freshet.runtime.Scheduler;
+import io.freshet.runtime.ThreadScheduler;
+import io.freshet.runtime.Timing;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.SslOptions;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** One process's connections to a namespace's servers. Close its node and its publisher before closing it. */
+public final class Connections implements AutoCloseable {
+
+    /** The size that the pool needs. */
+    public static final int POOL_SIZE = PostgresOutbox.CONNECTIONS;
+
+    /** A node that serves before it is fresh would go to the database for what Redis has. */
+    private static final Duration FRESH_WAIT = Duration.ofSeconds(5);
+
+    private final Clock clock = Clock.system();
+    private final Scheduler scheduler = new ThreadScheduler();
+    private final Namespace namespace;
+    private final DataSource pool;
+    private final KafkaLog log;
+    private final Redis redis;
+    private volatile @Nullable RedisEntries entries;
+
+    /**
+     * Checks each server. A Redis or Kafka that is down is no error.
+     *
+     * @param initialize whether to create the tables and the topic where they are missing
+     * @param pool {@link #POOL_SIZE} connections at READ COMMITTED that nothing else uses; it is not closed
+     * @param kafka the addresses and security settings, as for an admin client
+     * @throws io.freshet.MisconfigurationException for anything that a person must put right
+     */
+    public Connections(
+            Namespace namespace,
+            boolean initialize,
+            DataSource pool,
+            Map<String, Object> kafka,
+            RedisURI redisUri,
+            SslOptions redisSsl) {
+        this.namespace = namespace;
+        this.pool = pool;
+        PostgresSchema.require(pool, initialize);
+        log = new KafkaLog(kafka, namespace, initialize);
+        try {
+            redis = new Redis(redisUri, redisSsl);
+        } catch (RuntimeException e) {
+            log.close();
+            throw e;
+        }
+    }
+
+    /** Starts a publisher as a standby. */
+    public Publisher startPublisher(Timing timing, MeterRegistry registry) {
+        return new Publisher(
+                timing,
+                new PostgresClaims(pool, namespace),
+                log,
+                new RedisBuckets(redis, namespace),
+                clock,
+                scheduler,
+                new SecureRandom(),
+                registry);
+    }
+
+    /** Starts this process's one node, and gives it a moment to become fresh if Kafka is there. */
+    public Node startNode(NodeSettings settings, Transactions transactions, MeterRegistry registry) {
+        if (entries != null) {
+            throw new IllegalStateException("These connections already have a node");
+        }
+        RedisEntries shared = new RedisEntries(redis, namespace, clock, scheduler);
+        entries = shared;
+        Node node = new Node(
+                settings,
+                new PostgresOutbox(pool, namespace),
+                log,
+                shared,
+                transactions,
+                clock,
+                scheduler,
+                new SecureRandom(),
+                registry);
+        if (log.reachedAtStart()) {
+            node.awaitFresh(FRESH_WAIT);
+        }
+        return node;
+    }
+
+    /** Whether the node's reads are using Redis. */
+    public boolean isRedisAvailable() {
+        RedisEntries shared = entries;
+        return shared != null && shared.isAvailable();
+    }
+
+    @Override
+    public void close() {
+        RedisEntries shared = entries;
+        if (shared != null) {
+            shared.close();
+        }
+        redis.close();
+        log.close();
+    }
+}

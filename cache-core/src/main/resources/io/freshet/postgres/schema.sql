@@ -1,0 +1,26 @@
+-- Freshet's tables, format 1, for PostgreSQL 13 or later. All namespaces of a database share them.
+CREATE SCHEMA IF NOT EXISTS freshet;
+
+CREATE TABLE IF NOT EXISTS freshet.format (version integer PRIMARY KEY);
+
+CREATE TABLE IF NOT EXISTS freshet.counter (
+    namespace          text PRIMARY KEY,
+    log_id             bigint NOT NULL,
+    incarnation        text NOT NULL,
+    claimed            bigint NOT NULL,
+    published          bigint NOT NULL,
+    published_snapshot pg_snapshot NOT NULL,
+    clears             bytea
+) WITH (vacuum_truncate = false);
+
+CREATE TABLE IF NOT EXISTS freshet.outbox (
+    namespace text NOT NULL,
+    xid       xid8 NOT NULL DEFAULT pg_current_xact_id(),
+    id        bigint GENERATED ALWAYS AS IDENTITY,
+    write_id  bigint NOT NULL DEFAULT 0,
+    cache     text NOT NULL CHECK (octet_length(cache) BETWEEN 1 AND 128),
+    keys      text, -- one on each line; NULL clears the cache
+    PRIMARY KEY (namespace, xid, id)
+) WITH (vacuum_truncate = false);
+
+INSERT INTO freshet.format SELECT 1 WHERE NOT EXISTS (SELECT FROM freshet.format);

@@ -1,0 +1,176 @@
+package io.freshet.cluster;
+
+import static org.awaitility.Awaitility.await;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.freshet.Version;
+import io.freshet.log.Namespace;
+import io.freshet.node.CacheSettings;
+import io.freshet.node.NodeSettings;
+import io.freshet.publisher.Publisher;
+import io.freshet.runtime.Timing;
+import io.freshet.setup.Connections;
+import io.freshet.testing.Servers;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.SslOptions;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.sync.RedisCommands;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.codec.RedisCodec;
+import io.lettuce.core.codec.StringCodec;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.awaitility.core.ConditionFactory;
+
+/** A namespace of its own on the real servers, with a table {@code item(id, name)} and any nodes and publishers. */
+final class Cluster implements AutoCloseable {
+
+    static final Timing TIMING = new Timing(Duration.ofSeconds(2));
+    static final CacheSettings CACHE = new CacheSettings(Duration.ofHours(1), Duration.ofMinutes(1), 64 << 20);
+
+    private static final RedisClient REDIS = RedisClient.create();
+
+    final Servers servers = Servers.shared();
+    final Namespace namespace = new Namespace("t" + UUID.randomUUID());
+    final String database = servers.postgres().createDatabase();
+    final DataSource application;
+    private final Deque<AutoCloseable> owned = new ArrayDeque<>();
+
+    Cluster() {
+        application = pool(servers.postgres().jdbcUrl(database));
+        sql("CREATE TABLE item (id bigint PRIMARY KEY, name text NOT NULL)");
+        sql("INSERT INTO item SELECT id, 'old' FROM generate_series(1, 1000) id");
+    }
+
+    static ConditionFactory eventually() {
+        return await().atMost(Duration.ofSeconds(45))
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(10))
+                .pollInSameThread();
+    }
+
+    static void until(Callable<Boolean> condition) {
+        eventually().until(condition);
+    }
+
+    <T extends AutoCloseable> T own(T resource) {
+        owned.push(resource);
+        return resource;
+    }
+
+    HikariDataSource pool(String url) {
+        HikariDataSource pool = own(new HikariDataSource());
+        pool.setJdbcUrl(url);
+        pool.setUsername(servers.postgres().username());
+        pool.setPassword(servers.postgres().password());
+        pool.setMaximumPoolSize(Connections.POOL_SIZE);
+        pool.setMinimumIdle(1);
+        pool.setConnectionTimeout(5000);
+        return pool;
+    }
+
+    Connections connect() {
+        return connect(servers.kafka().bootstrapServers(), servers.redis().uri(), true);
+    }
+
+    Connections connect(String kafka, String redis, boolean initialize) {
+        return own(new Connections(
+                namespace,
+                initialize,
+                pool(servers.postgres().jdbcUrl(database)),
+                Map.of("bootstrap.servers", kafka),
+                RedisURI.create(redis),
+                SslOptions.create()));
+    }
+
+    Publisher publisher() {
+        return publisher(connect());
+    }
+
+    Publisher publisher(Connections connections) {
+        return own(connections.startPublisher(TIMING, new SimpleMeterRegistry()));
+    }
+
+    /** A node that is fresh. */
+    TestNode node() {
+        return node(connect());
+    }
+
+    TestNode node(Connections connections) {
+        TestNode node = start(connections, "test");
+        node.awaitFresh();
+        return node;
+    }
+
+    TestNode start(Connections connections, String applicationName) {
+        NodeSettings settings = new NodeSettings(applicationName, TIMING, 64, Duration.ofSeconds(10), name -> CACHE);
+        return own(new TestNode(this, connections, settings));
+    }
+
+    void sql(String sql) {
+        servers.postgres().execute(database, sql);
+    }
+
+    /** The first column of the first row as text, or null. */
+    String query(String sql) {
+        try (Connection connection = application.getConnection();
+                Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery(sql)) {
+            return row.next() ? row.getString(1) : null;
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    void rename(long id, String name) {
+        query("UPDATE item SET name = '" + name + "' WHERE id = " + id + " RETURNING id");
+    }
+
+    <T> T redis(Function<RedisCommands<String, byte[]>, T> commands) {
+        try (StatefulRedisConnection<String, byte[]> connection = REDIS.connect(
+                RedisCodec.of(StringCodec.UTF8, ByteArrayCodec.INSTANCE),
+                RedisURI.create(servers.redis().uri()))) {
+            return commands.apply(connection.sync());
+        }
+    }
+
+    List<String> redisKeys(String suffixPattern) {
+        return redis(redis -> redis.keys("freshet:" + namespace.name() + ":*" + suffixPattern));
+    }
+
+    void awaitInRedis(long id) {
+        until(() -> !redisKeys("}items," + id).isEmpty());
+    }
+
+    /** Waits until every bucket's mark has reached the version. */
+    void awaitSwept(Version version) {
+        until(() -> {
+            List<String> marks = redisKeys(String.format("%016x:{*}", version.logId()));
+            return marks.size() == 64
+                    && redis(redis -> redis.mget(marks.toArray(String[]::new)).stream()
+                            .allMatch(mark -> mark.hasValue()
+                                    && ByteBuffer.wrap(mark.getValue()).getLong(8) >= version.number()));
+        });
+    }
+
+    @Override
+    public void close() throws Exception {
+        while (!owned.isEmpty()) {
+            owned.pop().close();
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.freshet.spring;
+
+import com.zaxxer.hikari.HikariConfigMXBean;
+import com.zaxxer.hikari.HikariDataSource;
+import io.freshet.MisconfigurationException;
+import io.freshet.setup.Connections;
+import java.time.Duration;
+import javax.sql.DataSource;
+import org.springframework.boot.jdbc.DataSourceBuilder;
+import org.springframework.boot.jdbc.DataSourceUnwrapper;
+
+/**
+ * A small pool beside the application's, to the same database, so that a busy application cannot starve the probe. It
+ * is not a {@code DataSource} bean, since a second one would switch off Boot's own configuration.
+ */
+final class OwnPool implements AutoCloseable {
+
+    private static final Duration CONNECTION_WAIT = Duration.ofSeconds(5);
+    private static final Duration VALIDATION_WAIT = Duration.ofSeconds(1);
+
+    private final HikariDataSource pool;
+
+    OwnPool(DataSource application) {
+        pool = copyOf(application);
+        pool.setPoolName("freshet");
+        pool.setMaximumPoolSize(Connections.POOL_SIZE);
+        pool.setMinimumIdle(2);
+        pool.setConnectionTimeout(CONNECTION_WAIT.toMillis());
+        pool.setValidationTimeout(VALIDATION_WAIT.toMillis());
+        pool.setInitializationFailTimeout(1);
+        pool.setLeakDetectionThreshold(0);
+        pool.setAutoCommit(true);
+        pool.setReadOnly(false);
+        pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+    }
+
+    private static HikariDataSource copyOf(DataSource application) {
+        HikariDataSource original =
+                DataSourceUnwrapper.unwrap(application, HikariConfigMXBean.class, HikariDataSource.class);
+        if (original != null) {
+            HikariDataSource copy = new HikariDataSource();
+            original.copyStateTo(copy);
+            return copy;
+        }
+        try {
+            return DataSourceBuilder.derivedFrom(application)
+                    .type(HikariDataSource.class)
+                    .build();
+        } catch (RuntimeException e) {
+            throw new MisconfigurationException(
+                    "Freshet needs connections of its own, and cannot copy the settings of a "
+                            + application.getClass().getName() + ".",
+                    "Use a data source that Spring Boot's DataSourceBuilder supports, such as HikariCP.",
+                    e);
+        }
+    }
+
+    DataSource dataSource() {
+        return pool;
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}

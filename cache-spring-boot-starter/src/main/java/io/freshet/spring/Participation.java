@@ -1,0 +1,97 @@
+package io.freshet.spring;
+
+import io.freshet.node.Transaction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.Ordered;
+import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.transaction.support.TransactionSynchronization;
+
+/**
+ * Passes one Spring transaction's life cycle on to the node. It belongs to the transaction's thread.
+ *
+ * <p>It runs before all other callbacks. So whatever they invalidate before the commit, or Hibernate does while it
+ * flushes, is written at once, and whatever they invalidate after it no longer joins.
+ */
+final class Participation implements TransactionSynchronization {
+
+    final Transaction transaction;
+
+    /** The transaction's connection to Freshet's database, if it has one. */
+    final @Nullable ConnectionHolder connection;
+
+    /** The thread's enclosing transaction, suspended or not. */
+    final @Nullable Participation outer;
+
+    private final Consumer<Participation> onCompletion;
+    private boolean suspended;
+    private boolean ended;
+
+    Participation(
+            Transaction transaction,
+            @Nullable ConnectionHolder connection,
+            @Nullable Participation outer,
+            Consumer<Participation> onCompletion) {
+        this.transaction = transaction;
+        this.connection = connection;
+        this.outer = outer;
+        this.onCompletion = onCompletion;
+    }
+
+    boolean isSuspended() {
+        return suspended;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    @Override
+    public int getOrder() {
+        return Ordered.HIGHEST_PRECEDENCE;
+    }
+
+    @Override
+    public void suspend() {
+        suspended = true;
+    }
+
+    @Override
+    public void resume() {
+        suspended = false;
+    }
+
+    @Override
+    public void savepointRollback(Object savepoint) {
+        transaction.rollingBackToSavepoint();
+    }
+
+    @Override
+    public void beforeCommit(boolean readOnly) {
+        transaction.beforeCommit(connection == null ? null : connection::getConnection);
+    }
+
+    @Override
+    public void afterCommit() {
+        ended = true;
+        transaction.committed();
+    }
+
+    @Override
+    public void afterCompletion(int status) {
+        onCompletion.accept(this);
+        if (ended) {
+            return;
+        }
+        ended = true;
+        if (status == STATUS_ROLLED_BACK) {
+            transaction.rolledBack();
+            return;
+        }
+        if (status == STATUS_COMMITTED) {
+            // It missed afterCommit, so it may have joined when the commit was already over.
+            transaction.distrustWritten();
+        }
+        transaction.inDoubt();
+    }
+}

@@ -1,0 +1,142 @@
+package io.freshet.spring;
+
+import io.freshet.node.Node;
+import io.freshet.node.Stamp;
+import io.freshet.node.Transaction;
+import io.freshet.node.Transactions;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.transaction.ConfigurableTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.TransactionExecutionListener;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * Shows the node each thread's Spring transaction.
+ *
+ * <p>It listens to every transaction manager that is a bean, to stamp a transaction before it begins. A transaction of
+ * any other manager is joined when first met: it may be past any callback already, so its invalidations are written
+ * at once, and since its age is unknown, its loads are not cached. All state is the calling thread's own.
+ */
+final class SpringTransactions implements Transactions, BeanPostProcessor {
+
+    private record Attached(Node node, DataSource dataSource) {}
+
+    private record Beginning(TransactionExecution execution, Stamp stamp) {}
+
+    @SuppressWarnings("ThreadLocalUsage") // One for each application context.
+    private final ThreadLocal<@Nullable Participation> innermost = new ThreadLocal<>();
+
+    @SuppressWarnings("ThreadLocalUsage")
+    private final ThreadLocal<@Nullable Beginning> beginning = new ThreadLocal<>();
+
+    private volatile @Nullable Attached attached;
+
+    void attach(Node node, DataSource dataSource) {
+        attached = new Attached(node, dataSource);
+    }
+
+    @Override
+    public Object postProcessBeforeInitialization(Object bean, String beanName) {
+        if (bean instanceof PlatformTransactionManager && bean instanceof ConfigurableTransactionManager manager) {
+            manager.addListener(new Listener());
+        }
+        return bean;
+    }
+
+    @Override
+    public @Nullable Transaction current() {
+        Attached to = attached;
+        if (to == null) {
+            return null;
+        }
+        ConnectionHolder connection = connection(to);
+        Participation found = owner(connection);
+        Participation inner = innermost.get();
+        if (found == null && inner != null && !inner.isSuspended()) {
+            found = inner;
+        }
+        if (found == null && isActive()) {
+            found = join(to, null, TransactionSynchronizationManager.isCurrentTransactionReadOnly());
+            found.beforeCommit(false);
+        }
+        return found == null || found.hasEnded() ? null : found.transaction;
+    }
+
+    @Override
+    public boolean hasInvalidated() {
+        for (Participation each = innermost.get(); each != null; each = each.outer) {
+            if (each.transaction.hasInvalidated()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** An open-in-view entity manager, for one, is bound to the thread like this. */
+    @Override
+    public boolean inSession() {
+        return !TransactionSynchronizationManager.getResourceMap().isEmpty();
+    }
+
+    /** A transaction on another resource may run inside the one that has the connection. */
+    @SuppressWarnings("ReferenceEquality")
+    private @Nullable Participation owner(@Nullable ConnectionHolder connection) {
+        Participation each = connection == null ? null : innermost.get();
+        while (each != null && each.connection != connection) {
+            each = each.outer;
+        }
+        return each;
+    }
+
+    private Participation join(Attached to, @Nullable Stamp start, boolean readOnly) {
+        Participation joined = new Participation(
+                to.node().begin(start, readOnly), connection(to), innermost.get(), done -> innermost.set(done.outer));
+        TransactionSynchronizationManager.registerSynchronization(joined);
+        innermost.set(joined);
+        return joined;
+    }
+
+    private static @Nullable ConnectionHolder connection(Attached to) {
+        return TransactionSynchronizationManager.getResource(to.dataSource()) instanceof ConnectionHolder holder
+                ? holder
+                : null;
+    }
+
+    private static boolean isActive() {
+        return TransactionSynchronizationManager.isSynchronizationActive()
+                && TransactionSynchronizationManager.isActualTransactionActive();
+    }
+
+    private final class Listener implements TransactionExecutionListener {
+
+        @Override
+        public void beforeBegin(TransactionExecution execution) {
+            Attached to = attached;
+            if (to != null && execution.isNewTransaction() && !inSession()) {
+                beginning.set(new Beginning(execution, to.node().stamp()));
+            }
+        }
+
+        @Override
+        @SuppressWarnings("ReferenceEquality")
+        public void afterBegin(TransactionExecution execution, @Nullable Throwable failure) {
+            Attached to = attached;
+            Beginning begun = beginning.get();
+            beginning.remove();
+            if (to != null
+                    && failure == null
+                    && execution.isNewTransaction()
+                    && isActive()
+                    && owner(connection(to)) == null) {
+                join(
+                        to,
+                        begun != null && begun.execution() == execution ? begun.stamp() : null,
+                        execution.isReadOnly());
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The publisher as a service of its own. */
+@NullMarked
+package io.freshet.service.publisher;
+
+import org.jspecify.annotations.NullMarked;

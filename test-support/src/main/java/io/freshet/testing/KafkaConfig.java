@@ -16,7 +16,7 @@ record KafkaConfig(int port, int controllerPort, List<Listener> linkListeners) {
     record Listener(String name, int port, int advertisedPort) {}
 
     static final String CLUSTER_ID = "ZnJlc2hldC10ZXN0aW5nMQ";
-    static final List<String> JVM_OPTIONS = List.of("-Xmx512m", "-XX:+UseSerialGC");
+    static final String HEAP = "-Xmx512m";
 
     private static final int LINKS = 8;
 

@@ -12,7 +12,9 @@ import java.util.List;
 final class LocalBackend implements Backend {
     @Override
     public Daemon postgres(PostgresConfig config) {
-        Path initdb = Programs.require("initdb");
+        // Found by the server, not by initdb, which client-only packages also have.
+        Path postgres = Unchecked.get(Programs.require("postgres")::toRealPath);
+        Path initdb = postgres.resolveSibling("initdb");
         Path directory = RunDirectory.get().newDirectory("postgres");
         String data = directory.resolve("data").toString();
         Path password = write(directory.resolve("password"), config.password());
@@ -25,7 +27,6 @@ final class LocalBackend implements Backend {
         // mmap keeps dynamic shared memory in the data directory, where a kill cannot leak it.
         List<String> arguments =
                 config.arguments(Ports.HOST, "unix_socket_directories=", "dynamic_shared_memory_type=mmap");
-        Path postgres = Unchecked.get(initdb::toRealPath).resolveSibling("postgres");
         ProcessBuilder server = command(directory, asUser, postgres, arguments);
         server.environment().put("PGDATA", data);
         return new LocalProcess("PostgreSQL", directory, server, PostgresConfig.STOP_SIGNAL);
@@ -65,7 +66,7 @@ final class LocalBackend implements Backend {
     }
 
     private static ProcessBuilder kafkaCommand(Path directory, String main, List<String> arguments) {
-        List<String> options = new ArrayList<>(KafkaConfig.JVM_OPTIONS);
+        List<String> options = new ArrayList<>(List.of(KafkaConfig.HEAP, "-XX:+UseSerialGC"));
         // Compression libraries unpack themselves into the temporary directory, and a kill would leave them there.
         options.addAll(List.of("-Djava.io.tmpdir=" + directory, "-XX:-UsePerfData"));
         return new ProcessBuilder(JavaCommand.main(options, brokerClasspath(), main, arguments))

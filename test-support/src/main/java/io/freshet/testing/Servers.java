@@ -22,7 +22,7 @@ public final class Servers implements AutoCloseable {
 
     private Servers(boolean closeable) {
         this.closeable = closeable;
-        Backend backend = new LocalBackend();
+        Backend backend = Backend.chosen();
         postgres = new OnDemand<>(() ->
                 new Postgres(new PostgresConfig(Ports.free(), UUID.randomUUID().toString()), backend));
         redis = new OnDemand<>(() -> new Redis(new RedisConfig(Ports.free()), backend));

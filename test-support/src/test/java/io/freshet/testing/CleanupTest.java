@@ -56,7 +56,7 @@ class CleanupTest {
         owner.awaitOutput("ready", TIMEOUT);
         ProcessHandle handle = ProcessHandle.of(owner.pid()).orElseThrow();
         family = new ArrayList<>(List.of(handle));
-        family.addAll(handle.descendants().toList());
+        family.addAll(handle.descendants().filter(ProcessTree::isRunning).toList());
         assertThat(family).hasSizeGreaterThanOrEqualTo(3);
         assertThat(temp).isNotEmptyDirectory();
     }

@@ -27,7 +27,8 @@ final class Lookups {
 
     Map<String, StoredRow> find(TableKey key, Set<String> spellings) {
         if (!awaitTurn()) {
-            throw new OverloadedException("No room for a key lookup within " + maxWait.toMillis() + " ms");
+            throw new OverloadedException(
+                    "This node is at its cap of key lookups, and none ended within loads.max-wait");
         }
         try {
             return database.find(key, spellings);

@@ -65,7 +65,7 @@ public final class RowWriter {
 
     /** Returns once the deletion has committed. */
     public Version delete(TableCache cache, String key, Precondition precondition) {
-        Write write = inTransaction(() -> {
+        return commit(() -> {
             StoredRow before = database.lock(cache.key(), key);
             if (before == null) {
                 throw cache.noRow(key);
@@ -74,7 +74,11 @@ public final class RowWriter {
             requireDone(database.delete(cache.key(), key));
             return invalidate(cache, List.of(before), cascades.ofDelete(family(cache)));
         });
-        return write.version();
+    }
+
+    /** Runs work in a transaction, so that even a bare invalidation has the time limits of a write. */
+    public Version commit(Supplier<Write> work) {
+        return inTransaction(work).version();
     }
 
     private Saved create(TableCache cache, String key, RowChange change, Precondition precondition) {

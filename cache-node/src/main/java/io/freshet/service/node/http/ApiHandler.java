@@ -72,8 +72,7 @@ public final class ApiHandler implements HttpRequestHandler {
             case INVALIDATIONS ->
                 sendDone(
                         response,
-                        Invalidations.apply(caches.named(route.cache()), Bodies.read(request))
-                                .version());
+                        writer.commit(Invalidations.parse(caches.named(route.cache()), Bodies.read(request))));
         }
     }
 

@@ -6,20 +6,22 @@ import io.freshet.service.node.problem.Problem;
 import io.freshet.service.node.table.KeyParts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Carries out the body of {@code POST /invalidations}. */
+/** Reads the body of {@code POST /invalidations}. */
 final class Invalidations {
 
     private static final int MAX_KEYS = 10_000;
 
     private Invalidations() {}
 
-    static Write apply(DeclaredCache cache, JsonNode body) {
+    /** Checks all of it, and returns the work to do. */
+    static Supplier<Write> parse(DeclaredCache cache, JsonNode body) {
         JsonNode keys = body.path("keys");
         if (body.size() == 1 && body.path("all").booleanValue(false)) {
-            return cache.clear();
+            return cache::clear;
         }
         if (body.size() != 1 || !keys.isArray()) {
             throw Problem.unfit("The body must be either {\"keys\": [...]} or {\"all\": true}");
@@ -27,7 +29,8 @@ final class Invalidations {
         if (keys.isEmpty() || keys.size() > MAX_KEYS) {
             throw Problem.malformed("An invalidation takes 1 to " + MAX_KEYS + " keys, not " + keys.size());
         }
-        return cache.invalidate(keys.valueStream().map(key -> keyOf(cache, key)).toList());
+        List<String> parsed = keys.valueStream().map(key -> keyOf(cache, key)).toList();
+        return () -> cache.invalidate(parsed);
     }
 
     private static String keyOf(DeclaredCache cache, JsonNode key) {

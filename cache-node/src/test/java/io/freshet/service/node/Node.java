@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import io.freshet.Freshet;
+import io.freshet.Version;
 import io.freshet.testing.Servers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,10 +16,13 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.awaitility.core.ConditionFactory;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** A cache-node in this JVM, and a client for it. Headers are given as name, value, name, value. */
@@ -26,6 +30,12 @@ final class Node implements AutoCloseable {
 
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    private static final ConditionFactory QUICKLY =
+            await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(5));
+
+    /** The latest write's round in each log, whichever node took it. */
+    private static final Map<Long, Long> WRITTEN = new ConcurrentHashMap<>();
 
     private final ConfigurableApplicationContext context;
     private final int port;
@@ -58,8 +68,19 @@ final class Node implements AutoCloseable {
         return cache + "/entries/" + encode(key.toString());
     }
 
+    Freshet freshet() {
+        return context.getBean(Freshet.class);
+    }
+
+    /** Waits until every write so far is back from the log, so that none can evict an entry later. */
+    void settle() {
+        QUICKLY.until(
+                () -> freshet().freshness().applied(),
+                applied -> applied.number() >= WRITTEN.getOrDefault(applied.logId(), 0L));
+    }
+
     Node awaitFresh() {
-        Freshet freshet = context.getBean(Freshet.class);
+        Freshet freshet = freshet();
         await().atMost(Duration.ofSeconds(30))
                 .until(() -> freshet.freshness().applied() != null
                         && !freshet.freshness().degraded());
@@ -70,11 +91,10 @@ final class Node implements AutoCloseable {
         return send("GET", path, "", headers);
     }
 
-    /** Reads until the answer comes from L1. A write keeps its keys out of there until it is back from the log. */
+    /** Brings an entry into L1, where it stays until the next write. */
     Reply cached(String path) {
-        return await().pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(10))
-                .until(() -> get(path), reply -> reply.source().equals("l1"));
+        settle();
+        return QUICKLY.until(() -> get(path), reply -> reply.source().equals("l1"));
     }
 
     /** Reads what a write, perhaps on another node, has left. */
@@ -131,7 +151,12 @@ final class Node implements AutoCloseable {
 
     private static Reply exchange(HttpRequest.Builder request) {
         try {
-            return new Reply(HTTP.send(request.build(), BodyHandlers.ofString()));
+            HttpResponse<String> response = HTTP.send(request.build(), BodyHandlers.ofString());
+            response.headers()
+                    .firstValue("Freshet-Version")
+                    .map(Version::parse)
+                    .ifPresent(version -> WRITTEN.merge(version.logId(), version.number(), Math::max));
+            return new Reply(response);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (InterruptedException e) {

@@ -40,7 +40,6 @@ class OutageTest {
         settings.put("spring.datasource.url", POSTGRES.jdbcUrl(DATABASE, TO_POSTGRES));
         settings.put("spring.data.redis.port", Integer.toString(TO_REDIS.port()));
         settings.put("spring.kafka.bootstrap-servers", SERVERS.kafka().bootstrapServers(TO_KAFKA));
-        settings.put("spring.datasource.hikari.connection-timeout", "500");
         settings.put("freshet.loads.max-concurrent", "1");
         settings.put("freshet.loads.max-wait", "200ms");
         settings.put("freshet.caches.exact.table", "exact");
@@ -99,7 +98,7 @@ class OutageTest {
             await().until(() ->
                     SQL.queryForObject("SELECT count(*) FROM pg_locks WHERE NOT granted", Integer.class) > 0);
 
-            expectRetry(node.get(cache + "/entries/4"), "");
+            expectRetry(node.get(cache + "/entries/4"), "loads.max-wait");
             assertThat(first).isNotDone();
         }
         first.join().expect(404);

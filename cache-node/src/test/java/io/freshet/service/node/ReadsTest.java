@@ -10,9 +10,15 @@ import static org.awaitility.Awaitility.await;
 
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class ReadsTest {
+
+    @BeforeEach
+    void settle() {
+        A.settle();
+    }
 
     @Test
     void aRowComesFromTheDatabaseThenFromL1() {

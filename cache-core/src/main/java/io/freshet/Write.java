@@ -4,7 +4,7 @@ package io.freshet;
 public interface Write {
 
     /**
-     * Returns a version to hand to readers on other nodes, so that they see this write at once. The first call costs
+     * Returns a version to hand to readers on other nodes, so that they see this write at once. It costs
      * one small query. Should that fail, the result is a version that always makes its reader load afresh.
      *
      * @throws IllegalStateException if the transaction is still open or has rolled back

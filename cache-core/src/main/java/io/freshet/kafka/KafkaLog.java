@@ -67,11 +67,9 @@ public final class KafkaLog implements Log, AutoCloseable {
 
     @Override
     public void prepare() {
-        KafkaTopic topic = topic();
-        topic.require(initialize);
-        topic.requireLeader();
-        // The first round should not have to wait for the producer's start.
-        producer().partitionsFor(partition.topic());
+        topic().require(initialize);
+        // Only a write shows that writing works. Readers skip an empty record.
+        append(new byte[0]);
     }
 
     @Override
@@ -90,7 +88,7 @@ public final class KafkaLog implements Log, AutoCloseable {
         if (admin == null) {
             admin = Admin.create(settings.admin());
         }
-        return new KafkaTopic(admin, partition);
+        return new KafkaTopic(admin, partition.topic());
     }
 
     private synchronized Producer<byte[], byte[]> producer() {

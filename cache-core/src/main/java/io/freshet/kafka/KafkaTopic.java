@@ -12,8 +12,6 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthenticationException;
@@ -36,13 +34,11 @@ final class KafkaTopic {
             TopicConfig.MAX_MESSAGE_BYTES_CONFIG, "1048588");
 
     private final Admin admin;
-    private final TopicPartition partition;
     private final String name;
 
-    KafkaTopic(Admin admin, TopicPartition partition) {
+    KafkaTopic(Admin admin, String name) {
         this.admin = admin;
-        this.partition = partition;
-        this.name = partition.topic();
+        this.name = name;
     }
 
     /** Throws a {@link MisconfigurationException} for what will not mend itself, and another if Kafka is down. */
@@ -78,11 +74,6 @@ final class KafkaTopic {
                     "Choose another freshet.namespace, or delete the topic and create it again:\n\n" + createCommand());
         }
         requireSettings();
-    }
-
-    /** Only the partition's leader can answer this. */
-    void requireLeader() {
-        await(admin.listOffsets(Map.of(partition, OffsetSpec.latest())).all(), "reach the topic's leader");
     }
 
     private void requireSettings() {

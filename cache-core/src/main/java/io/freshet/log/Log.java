@@ -12,7 +12,7 @@ public interface Log {
     /** How far back a reader starts: longer than the sweeper trails, even at the highest rate of rounds. */
     int REPLAY = 2000;
 
-    /** Returns once an append is likely to succeed. */
+    /** Returns only if this process has just been able to append. One that cannot must not take over. */
     void prepare();
 
     /** Returns once the record is acknowledged. If this throws, the record may still arrive. */

@@ -34,7 +34,8 @@ final class CacheMeters {
                 .tags(tags)
                 .register(registry);
         unstorable = Counter.builder("freshet.copies.unstorable")
-                .description("Loaded values not stored because they are too large or cannot be encoded")
+                .description(
+                        "Loaded values not stored because they are too large, cannot be encoded or have no known age")
                 .tags(tags)
                 .register(registry);
         Gauge.builder("freshet.l1.entries", local, LocalTier::size)

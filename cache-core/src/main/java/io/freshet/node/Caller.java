@@ -18,6 +18,10 @@ record Caller(@Nullable LoadFrame outerLoad, @Nullable Transaction transaction, 
 
     /** Whether another thread's load might be waiting for something that this one holds. */
     boolean holdsResources() {
-        return outerLoad != null || transaction != null;
+        return outerLoad != null || mayHoldConnection();
+    }
+
+    boolean mayHoldConnection() {
+        return transaction != null || inSession;
     }
 }

@@ -76,11 +76,6 @@ final class Callers {
         }
     }
 
-    @Nullable
-    Transaction transaction() {
-        return transactions.current();
-    }
-
     void countIn() {
         particular.incrementAndGet();
     }

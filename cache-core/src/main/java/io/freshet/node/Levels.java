@@ -12,8 +12,9 @@ import io.freshet.shared.SharedEntries;
 import io.freshet.shared.SharedEntries.Found;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,6 +23,7 @@ import org.slf4j.LoggerFactory;
 final class Levels<K, V> {
 
     private static final Logger LOG = LoggerFactory.getLogger(Levels.class);
+    private static final int MAX_WARNINGS = 100;
     private static final int MAX_VALUE_BYTES = 4 * 1024 * 1024;
 
     private final String cache;
@@ -34,7 +36,7 @@ final class Levels<K, V> {
     private final Guard guard;
     private final Clock clock;
     private final CacheMeters meters;
-    private final AtomicBoolean warned = new AtomicBoolean();
+    private final Set<String> warnings = ConcurrentHashMap.newKeySet();
 
     Levels(String cache, Codec<V> codec, LocalTier<K, V> local, CacheMeters meters, NodeParts node) {
         this.cache = cache;
@@ -168,11 +170,21 @@ final class Levels<K, V> {
         }
     }
 
+    void skipOfUnknownAge() {
+        meters.unstorable.increment();
+        warnOnce(
+                "a value loaded in a session that Freshet did not see begin, such as JPA's open-in-view, is not cached");
+    }
+
     /** Only the exception's type is logged, since its message may quote the value. */
     private void warnOnce(String problem, RuntimeException e) {
-        if (warned.compareAndSet(false, true)) {
-            LOG.warn("In the cache {}, {}: {}", cache, problem, e.getClass().getName());
-            LOG.debug("The failure in full", e);
+        warnOnce(problem + ": " + e.getClass().getName());
+        LOG.debug("The failure in full", e);
+    }
+
+    private void warnOnce(String problem) {
+        if (warnings.size() < MAX_WARNINGS && warnings.add(problem)) {
+            LOG.warn("In the cache {}, {}", cache, problem);
         }
     }
 }

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 /**
  * Limits a node's concurrent loads. Thread-safe.
  *
- * <p>A quarter of the places is kept for callers in a transaction. They already hold connections, so if loads that
+ * <p>A quarter of the places is kept for callers in a transaction or session. They already hold connections, so if loads that
  * wait for a connection could take every place, each side would wait for the other.
  */
 final class LoadCap {
@@ -19,13 +19,13 @@ final class LoadCap {
     private final int maxLoads;
     private final Clock clock;
     private final Semaphore all;
-    private final Semaphore outsideTransactions;
+    private final Semaphore withoutConnection;
 
     LoadCap(int maxLoads, Clock clock) {
         this.maxLoads = maxLoads;
         this.clock = clock;
         all = new Semaphore(maxLoads, true);
-        outsideTransactions = new Semaphore(maxLoads - maxLoads / 4, true);
+        withoutConnection = new Semaphore(maxLoads - maxLoads / 4, true);
     }
 
     /** A nested load runs in its outer load's place. */
@@ -34,7 +34,7 @@ final class LoadCap {
             return load.get();
         }
         Supplier<T> capped = () -> under(all, deadline, load);
-        return caller.transaction() != null ? capped.get() : under(outsideTransactions, deadline, capped);
+        return caller.mayHoldConnection() ? capped.get() : under(withoutConnection, deadline, capped);
     }
 
     private <T> T under(Semaphore places, long deadline, Supplier<T> load) {

@@ -151,7 +151,9 @@ final class Loads<K, V> {
         Map<String, Loaded<V>> results = new HashMap<>();
         for (Lookup<K, V> lookup : lookups) {
             V value = values.get(lookup.given);
-            if (stamp != null) {
+            if (stamp == null) {
+                levels.skipOfUnknownAge();
+            } else {
                 results.put(lookup.text, levels.capture(lookup.text, value, stamp, frame.loadedAsOf()));
             }
             lookup.answer(value, Source.DATABASE, frame.loadedAsOf());

@@ -15,8 +15,10 @@ import io.freshet.runtime.Scheduler;
 import io.freshet.runtime.Timing;
 import io.freshet.shared.SharedEntries;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.sql.Connection;
 import java.time.Duration;
 import java.util.Random;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -68,7 +70,7 @@ public final class Node implements Freshet, AutoCloseable {
         Guard guard = new Guard(progress, pending, clock, timing);
         Callers callers = new Callers(transactions, progress, guard, clock);
         LoadCap loadCap = new LoadCap(settings.maxLoads(), clock);
-        Writer writer = new Writer(outbox, pending, deferred, prober, callers, clock, random);
+        Writer writer = new Writer(outbox, pending, deferred, prober, transactions, callers, clock, random);
         parts = new NodeParts(settings, clock, progress, guard, shared, callers, loadCap, writer);
         NodeMeters.register(registry, this, progress, pending, loadCap);
         probeLoop = scheduler.repeat("probe", this::probeAndTidy);
@@ -129,9 +131,10 @@ public final class Node implements Freshet, AutoCloseable {
      * Starts the node's part in a transaction.
      *
      * @param start from before the transaction or its session could read anything; if null, its loads are not cached
+     * @param connection the transaction's connection to the namespace's database, or null if it has none
      */
-    public Transaction begin(@Nullable Stamp start, boolean readOnly) {
-        return new Transaction(parts.writer(), start, readOnly);
+    public Transaction begin(@Nullable Stamp start, boolean readOnly, @Nullable Supplier<Connection> connection) {
+        return new Transaction(parts.writer(), start, readOnly, connection);
     }
 
     @Override

@@ -11,8 +11,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node's part in one database transaction. The host calls {@link #beforeCommit}, and then exactly one of
- * {@link #committed}, {@link #rolledBack} and {@link #inDoubt}.
+ * A node's part in one transaction. The host calls {@link #beforeCommit}, and then exactly one of {@link #committed},
+ * {@link #rolledBack} and {@link #inDoubt}.
+ *
+ * <p>A transaction that cannot write to the outbox says nothing about when the invalidated data commits. Its
+ * invalidations therefore commit by themselves, at once and again when it ends, however it ends.
  *
  * <p>It belongs to the transaction's thread until it ends. After that, any thread may ask for its version.
  */
@@ -29,20 +32,20 @@ public final class Transaction implements Write {
     private final Writer writer;
     private final @Nullable Stamp start;
     private final boolean readOnly;
+    private final @Nullable Supplier<Connection> connection;
     private final Invalidations invalidations = new Invalidations();
     private final List<Runnable> stores = new ArrayList<>();
 
     private volatile State state = State.OPEN;
-    private volatile @Nullable Version version;
-    private @Nullable Supplier<Connection> connection;
     private long writeId;
     private long storeBytes;
-    private boolean partlyRolledBack;
+    private boolean readsMayBeUndone;
 
-    Transaction(Writer writer, @Nullable Stamp start, boolean readOnly) {
+    Transaction(Writer writer, @Nullable Stamp start, boolean readOnly, @Nullable Supplier<Connection> connection) {
         this.writer = writer;
         this.start = start;
         this.readOnly = readOnly;
+        this.connection = readOnly ? null : connection;
     }
 
     /** From before the transaction could read anything, or null if that moment is unknown. */
@@ -68,44 +71,41 @@ public final class Transaction implements Write {
             writeId = writer.open();
         }
         invalidations.add(cache, keys);
-        if (state == State.COMMITTING) {
-            flush();
+        if (connection == null) {
+            writer.appendAlone(invalidations);
+        } else if (state == State.COMMITTING) {
+            flush(connection);
         }
     }
 
     /** Keeps a copy that may hold uncommitted data until it is known not to. */
     void storeAfterCommit(int bytes, Runnable store) {
-        if (storeBytes + bytes <= DeferredStores.MAX_BYTES) {
+        if (state == State.OPEN && connection != null && storeBytes + bytes <= DeferredStores.MAX_BYTES) {
             storeBytes += bytes;
             stores.add(store);
         }
     }
 
-    /**
-     * Writes the invalidations in one statement, and holds their keys as pending. If it throws, roll back.
-     *
-     * @param transactional the transaction's connection, or null if it cannot write to the outbox; the invalidations
-     *     then commit by themselves, after the transaction
-     */
-    public void beforeCommit(@Nullable Supplier<Connection> transactional) {
-        connection = readOnly ? null : transactional;
+    /** Writes the invalidations in one statement, and holds their keys as pending. If it throws, roll back. */
+    public void beforeCommit() {
         state = State.COMMITTING;
-        flush();
+        // After a failed statement PostgreSQL turns the commit into a rollback, and its driver reports success.
+        if (connection != null && !flush(connection) && !stores.isEmpty() && !writer.canCommit(connection.get())) {
+            readsMayBeUndone = true;
+        }
     }
 
-    private void flush() {
-        Supplier<Connection> joined = connection;
-        if (joined != null) {
-            List<OutboxRow> rows = invalidations.takeUnwritten(writeId);
-            if (!rows.isEmpty()) {
-                writer.appendIn(joined.get(), rows);
-            }
+    private boolean flush(Supplier<Connection> joined) {
+        List<OutboxRow> rows = invalidations.takeUnwritten(writeId);
+        if (!rows.isEmpty()) {
+            writer.appendIn(joined.get(), rows);
         }
+        return !rows.isEmpty();
     }
 
     /** Call before the rollback. Invalidations stay, since their writes may be from before the savepoint. */
     public void rollingBackToSavepoint() {
-        partlyRolledBack = true;
+        readsMayBeUndone = true;
         invalidations.rewind();
     }
 
@@ -114,27 +114,34 @@ public final class Transaction implements Write {
         invalidations.rewind();
     }
 
-    /** Throws if invalidations that could not join the transaction cannot be written now either. */
+    /** Throws if invalidations that were not part of the commit cannot be written now either. */
     public void committed() {
-        inDoubt();
-        if (!partlyRolledBack && !stores.isEmpty()) {
-            writer.storeWhenFresh(storeBytes, List.copyOf(stores));
+        end(State.COMMITTED);
+        if (!readsMayBeUndone && !stores.isEmpty()) {
+            writer.storeWhenFresh(storeBytes, stores);
         }
     }
 
     /** The commit failed, and may have taken effect all the same. */
     public void inDoubt() {
-        state = State.COMMITTED;
-        if (hasInvalidated()) {
-            writer.close(writeId, true);
-            writer.appendAlone(invalidations);
-        }
+        end(State.COMMITTED);
     }
 
     public void rolledBack() {
-        state = State.ROLLED_BACK;
-        if (hasInvalidated()) {
-            writer.close(writeId, false);
+        end(State.ROLLED_BACK);
+    }
+
+    private void end(State outcome) {
+        state = outcome;
+        if (!hasInvalidated()) {
+            return;
+        }
+        writer.close(writeId, outcome == State.COMMITTED);
+        if (connection == null) {
+            invalidations.rewind();
+        }
+        if (connection == null || outcome == State.COMMITTED) {
+            writer.appendAlone(invalidations);
         }
     }
 
@@ -146,11 +153,6 @@ public final class Transaction implements Write {
                             ? "The write was rolled back, and has no version"
                             : "A write has no version until its transaction has committed");
         }
-        Version known = version;
-        if (known == null) {
-            known = writer.version();
-            version = known;
-        }
-        return known;
+        return writer.version();
     }
 }

@@ -1,5 +1,6 @@
 package io.freshet.node;
 
+import java.sql.Connection;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a node about the calling thread's transaction. The host framework implements it, using {@link Node#begin}. */
@@ -21,5 +22,10 @@ public interface Transactions {
     /** Whether the thread, outside a transaction, holds a session that may repeat what it read at an unknown time. */
     default boolean inSession() {
         return false;
+    }
+
+    /** Outside a transaction: the thread's connection, if changes made on it are not committed until later. */
+    default @Nullable Connection uncommittedConnection() {
+        return null;
     }
 }

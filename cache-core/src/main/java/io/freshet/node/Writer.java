@@ -18,6 +18,7 @@ final class Writer {
     private final PendingWrites pending;
     private final DeferredStores deferred;
     private final Prober prober;
+    private final Transactions transactions;
     private final Callers callers;
     private final Clock clock;
     private final Random random;
@@ -27,6 +28,7 @@ final class Writer {
             PendingWrites pending,
             DeferredStores deferred,
             Prober prober,
+            Transactions transactions,
             Callers callers,
             Clock clock,
             Random random) {
@@ -34,6 +36,7 @@ final class Writer {
         this.pending = pending;
         this.deferred = deferred;
         this.prober = prober;
+        this.transactions = transactions;
         this.callers = callers;
         this.clock = clock;
         this.random = random;
@@ -41,13 +44,20 @@ final class Writer {
 
     /** With null for the keys, it clears the cache. */
     Write invalidate(String cache, @Nullable Collection<String> keys) {
-        Transaction current = callers.transaction();
-        Transaction transaction = current != null ? current : new Transaction(this, null, false);
-        transaction.invalidate(cache, keys);
-        if (current == null) {
-            transaction.committed();
+        Transaction transaction = transactions.current();
+        if (transaction != null) {
+            transaction.invalidate(cache, keys);
+            return transaction;
         }
-        return transaction;
+        Invalidations invalidations = new Invalidations();
+        invalidations.add(cache, keys);
+        List<OutboxRow> rows = appendAlone(invalidations);
+        Connection uncommitted = transactions.uncommittedConnection();
+        if (uncommitted != null && !rows.isEmpty()) {
+            // The change may be waiting on this connection, so the rows must also commit when that does.
+            outbox.append(uncommitted, rows);
+        }
+        return this::version;
     }
 
     /** A transaction makes its first invalidation. Returns its write id. */
@@ -70,8 +80,12 @@ final class Writer {
         outbox.append(transaction, rows);
     }
 
-    /** Commits whatever is still unwritten, for a change that has already committed. */
-    void appendAlone(Invalidations invalidations) {
+    boolean canCommit(Connection transaction) {
+        return outbox.canCommit(transaction);
+    }
+
+    /** Commits and returns whatever is still unwritten. */
+    List<OutboxRow> appendAlone(Invalidations invalidations) {
         long writeId = newWriteId();
         List<OutboxRow> rows = invalidations.takeUnwritten(writeId);
         if (!rows.isEmpty()) {
@@ -82,6 +96,7 @@ final class Writer {
                 pending.finish(writeId, clock.nanos());
             }
         }
+        return rows;
     }
 
     void storeWhenFresh(long bytes, List<Runnable> stores) {

@@ -32,8 +32,8 @@ public interface Claims extends CounterRow {
     @Nullable
     Claim advance(Claim claim, Waiting sent, Clears clears);
 
-    /** Deletes a bounded number of published rows. Returns whether that was all of them. */
-    boolean deletePublished();
+    /** Deletes a bounded number of published rows, and returns whether that was all. A second thread calls it. */
+    boolean deletePublished(long logId);
 
     /**
      * The right to send one version.

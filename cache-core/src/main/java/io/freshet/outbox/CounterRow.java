@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** The namespace's counter row, as both nodes and publishers use it. */
 public interface CounterRow {
 
-    /** Returns the row, or null unless the server is writable and of the incarnation that the row records. */
+    /** Returns the row, or null unless it records this incarnation of the server. Throws if that is not writable. */
     @Nullable
     Counter read();
 

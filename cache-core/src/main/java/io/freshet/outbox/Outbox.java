@@ -9,6 +9,9 @@ public interface Outbox extends CounterRow {
     /** Adds rows to the caller's transaction, in one statement. */
     void append(Connection transaction, List<OutboxRow> rows);
 
+    /** Whether the caller's transaction is intact, so that a commit would really commit it. Never throws. */
+    boolean canCommit(Connection transaction);
+
     /** Commits rows by themselves. */
     void append(List<OutboxRow> rows);
 }

@@ -22,11 +22,13 @@ public final class PostgresClaims extends PostgresCounterRow implements Claims {
 
     private static final int MAX_DELETED = 10_000;
 
-    /** For reads that must step over a backlog of any size. */
+    /** For statements that must step over a backlog of any size. */
     private final Statements scans;
 
     /** Every row that this snapshot could see has been deleted. */
     private String cleaned = Sql.EMPTY_SNAPSHOT;
+
+    private long cleanedLogId;
 
     public PostgresClaims(DataSource dataSource, Namespace namespace) {
         super(dataSource, namespace);
@@ -40,7 +42,6 @@ public final class PostgresClaims extends PostgresCounterRow implements Claims {
 
     @Override
     public @Nullable Claim takeOver(Counter seen) {
-        cleaned = Sql.EMPTY_SNAPSHOT;
         return statements.<@Nullable Claim>query(
                 Sql.TAKE_OVER,
                 row -> {
@@ -95,18 +96,24 @@ public final class PostgresClaims extends PostgresCounterRow implements Claims {
     }
 
     @Override
-    public boolean deletePublished() {
-        return statements.query(
+    public boolean deletePublished(long logId) {
+        if (logId != cleanedLogId) {
+            cleanedLogId = logId;
+            cleaned = Sql.EMPTY_SNAPSHOT;
+        }
+        return scans.query(
                 Sql.DELETE_PUBLISHED,
                 row -> {
-                    boolean all = row.next() && row.getLong(1) < MAX_DELETED;
-                    if (all) {
-                        cleaned = row.getString(2);
+                    if (!row.next()) {
+                        return true;
                     }
+                    boolean all = row.getLong(1) < MAX_DELETED;
+                    cleaned = all ? row.getString(2) : cleaned;
                     return all;
                 },
                 cleaned,
                 namespace,
+                logId,
                 MAX_DELETED);
     }
 }

@@ -2,6 +2,8 @@ package io.freshet.postgres;
 
 import io.freshet.log.Namespace;
 import io.freshet.outbox.CounterRow;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +21,15 @@ abstract class PostgresCounterRow implements CounterRow {
 
     @Override
     public @Nullable Counter read() {
-        return statements.<@Nullable Counter>query(
-                Sql.READ_COUNTER,
-                row -> row.next() ? new Counter(row.getLong(1), row.getLong(2), row.getLong(3)) : null,
-                namespace);
+        return statements.<@Nullable Counter>query(Sql.READ_COUNTER, PostgresCounterRow::counter, namespace);
+    }
+
+    private static @Nullable Counter counter(ResultSet row) throws SQLException {
+        row.next();
+        if (row.getBoolean(1)) {
+            throw new SQLException("The server is read-only", Statements.READ_ONLY);
+        }
+        return row.getObject(2) == null ? null : new Counter(row.getLong(2), row.getLong(3), row.getLong(4));
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.freshet.postgres;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.freshet.FreshetException;
+import io.freshet.OverloadedException;
 import io.freshet.log.KeyLines;
 import io.freshet.log.Namespace;
 import io.freshet.outbox.Outbox;
@@ -22,8 +23,8 @@ public final class PostgresOutbox extends PostgresCounterRow implements Outbox {
     private static final int MAX_WRITERS = 4;
     private static final Duration WRITER_WAIT = Duration.ofSeconds(10);
 
-    /** A pool of this size always has one connection for the probe and one for a publisher. */
-    public static final int CONNECTIONS = MAX_WRITERS + 2;
+    /** A pool of this size always has one connection each for the probe, the rounds and the deletes. */
+    public static final int CONNECTIONS = MAX_WRITERS + 3;
 
     private final Semaphore writers = new Semaphore(MAX_WRITERS, true);
 
@@ -34,13 +35,23 @@ public final class PostgresOutbox extends PostgresCounterRow implements Outbox {
 
     @Override
     public void append(Connection transaction, List<OutboxRow> rows) {
-        Statements.update(transaction, Sql.APPEND, parameters(rows));
+        Statements.execute(transaction, Sql.APPEND, parameters(rows));
+    }
+
+    @Override
+    public boolean canCommit(Connection transaction) {
+        try {
+            Statements.execute(transaction, Sql.NOTHING, new Object[0]);
+            return true;
+        } catch (FreshetException e) {
+            return false;
+        }
     }
 
     @Override
     public void append(List<OutboxRow> rows) {
         if (!Waits.upTo(WRITER_WAIT.toNanos(), nanos -> writers.tryAcquire(nanos, NANOSECONDS))) {
-            throw new FreshetException("No connection for an invalidation in " + WRITER_WAIT.toSeconds() + " s");
+            throw new OverloadedException("No connection for an invalidation in " + WRITER_WAIT.toSeconds() + " s");
         }
         try {
             statements.update(Sql.APPEND, parameters(rows));

@@ -4,7 +4,7 @@ package io.freshet.postgres;
  * Every statement that the protocol sends to PostgreSQL.
  *
  * <p>Rows are found by the transaction that wrote them. The counter row keeps the snapshot of the last acknowledged
- * round: rows that it could see are published, and all others are waiting. No statement therefore walks over dead
+ * round: rows that it could see are published, and all others are waiting. No round therefore walks over dead
  * rows that a long snapshot elsewhere keeps around.
  */
 final class Sql {
@@ -23,8 +23,11 @@ final class Sql {
             INSERT INTO freshet.outbox (namespace, write_id, cache, keys)
             SELECT ?, * FROM unnest(?::bigint[], ?::text[], ?::text[])""";
 
-    static final String READ_COUNTER =
-            "SELECT log_id, claimed, published FROM freshet.counter c WHERE NOT pg_is_in_recovery() AND " + CURRENT;
+    static final String NOTHING = "SELECT";
+
+    static final String READ_COUNTER = """
+            SELECT current_setting('transaction_read_only')::boolean, log_id, claimed, published
+            FROM (SELECT) always LEFT JOIN freshet.counter c ON\s""" + CURRENT;
 
     static final String RETIRE = "UPDATE freshet.counter SET incarnation = '' WHERE namespace = ? AND log_id = ?";
 
@@ -54,14 +57,15 @@ final class Sql {
             SELECT pg_current_snapshot()::text, w.cache, w.bytes, w.write_id,
                 CASE WHEN sum(w.bytes) OVER (ROWS UNBOUNDED PRECEDING) <= ? THEN w.keys END
             FROM freshet.counter c LEFT JOIN LATERAL (
-                SELECT cache, write_id, keys, %d + octet_length(cache) + coalesce(octet_length(keys), 0) AS bytes
+                SELECT cache, write_id, keys, %s + octet_length(cache) + coalesce(octet_length(keys), 0) AS bytes
                 FROM (%s) o WHERE cache <> ALL (?::text[]) LIMIT ?) w ON true
             WHERE %s""".formatted(ROW_BYTES, rowsBetween("c.published_snapshot", "pg_current_snapshot()"), CLAIMED);
 
     /** Deletes what was published after the given snapshot. Answers how many, and the snapshot that it reached. */
     static final String DELETE_PUBLISHED = """
             WITH c AS (
-                SELECT namespace, published_snapshot, ?::pg_snapshot AS cleaned FROM freshet.counter c WHERE %s),
+                SELECT namespace, published_snapshot, ?::pg_snapshot AS cleaned FROM freshet.counter c
+                WHERE %s AND c.log_id = ?),
             gone AS (
                 DELETE FROM freshet.outbox WHERE ctid = ANY (ARRAY(
                     SELECT o.ctid FROM c, LATERAL (%s) o

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** Runs autocommit statements under a time limit that also holds when the link goes silent. */
 final class Statements {
 
+    /** The SQLSTATE of a write to a read-only server. */
+    static final String READ_ONLY = "25006";
+
     private static final Duration NETWORK_MARGIN = Duration.ofSeconds(1);
 
     private final DataSource dataSource;
@@ -43,10 +46,10 @@ final class Statements {
     }
 
     /** Runs in the caller's transaction, and under its time limits. */
-    static void update(Connection connection, String sql, @Nullable Object[] parameters) {
+    static void execute(Connection connection, String sql, @Nullable Object[] parameters) {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             bind(statement, parameters);
-            statement.executeUpdate();
+            statement.execute();
         } catch (SQLException e) {
             throw failure(e);
         }
@@ -60,7 +63,15 @@ final class Statements {
                     Runnable::run, (int) limit.plus(NETWORK_MARGIN).toMillis());
             statement.setQueryTimeout((int) limit.toSeconds());
             bind(statement, parameters);
-            return run.on(statement);
+            try {
+                return run.on(statement);
+            } catch (SQLException e) {
+                if (READ_ONLY.equals(e.getSQLState())) {
+                    // It leads to a former primary, and would pass the pool's checks for as long as it lives.
+                    connection.abort(Runnable::run);
+                }
+                throw e;
+            }
         } catch (SQLException e) {
             throw failure(e);
         }

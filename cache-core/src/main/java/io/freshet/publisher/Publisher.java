@@ -9,16 +9,16 @@ import io.freshet.runtime.Timing;
 import io.freshet.shared.Buckets;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
-/** A running publisher: the rounds and the sweeper. Any number may run in a namespace; one is active at a time. */
+/** A running publisher: rounds, cleaner and sweeper. Any number may run in a namespace; one is active at a time. */
 public final class Publisher implements AutoCloseable {
 
     private final Rounds rounds;
     private final Sweeper sweeper;
-    private final Scheduler.Loop roundsLoop;
-    private final Scheduler.Loop sweeperLoop;
+    private final List<Scheduler.Loop> loops;
 
     /**
      * Starts as a standby. It borrows its arguments and closes none of them.
@@ -41,8 +41,10 @@ public final class Publisher implements AutoCloseable {
         Gauge.builder("freshet.publisher.active", () -> started.published() == null ? 0 : 1)
                 .description("1 while this process publishes, 0 while it stands by")
                 .register(registry);
-        roundsLoop = scheduler.repeat("rounds", rounds::step);
-        sweeperLoop = scheduler.repeat("sweeper", sweeper::step);
+        loops = List.of(
+                scheduler.repeat("rounds", rounds::step),
+                scheduler.repeat("cleaner", new Cleaner(started::published, claims)::step),
+                scheduler.repeat("sweeper", sweeper::step));
     }
 
     /** The last acknowledged round while this publisher is active, or null while it stands by. */
@@ -52,8 +54,7 @@ public final class Publisher implements AutoCloseable {
 
     @Override
     public void close() {
-        roundsLoop.close();
-        sweeperLoop.close();
+        loops.forEach(Scheduler.Loop::close);
         sweeper.close();
     }
 }

@@ -46,9 +46,7 @@ final class Rounds {
     private volatile @Nullable Claim claim;
     private long lastRound = Clock.NEVER;
     private long lastWork = Clock.NEVER;
-    private long lastDelete = Clock.NEVER;
     private int quickHeartbeats;
-    private boolean rowsToDelete;
 
     Rounds(Claims claims, Log log, Timing timing, Clock clock, Random random, PublisherMeters meters) {
         this.claims = claims;
@@ -96,7 +94,6 @@ final class Rounds {
                 LOG.info("Publishing from version {}", taken.version());
                 meters.takeovers.increment();
                 claim = taken;
-                rowsToDelete = true;
                 return Duration.ZERO;
             }
         }
@@ -112,7 +109,6 @@ final class Rounds {
         if (!draft.isHeartbeat()) {
             lastWork = now;
             quickHeartbeats = QUICK_HEARTBEATS;
-            rowsToDelete = true;
         } else if (quickHeartbeats > 0) {
             quickHeartbeats--;
         } else if (now - lastRound < timing.beat().toNanos()) {
@@ -128,10 +124,6 @@ final class Rounds {
         claim = next;
         if (draft.overflowed()) {
             LOG.warn("Version {} clears caches whose invalidations did not fit into one record", held.version());
-        }
-        if (rowsToDelete && now - lastDelete >= timing.beat().toNanos()) {
-            rowsToDelete = !claims.deletePublished();
-            lastDelete = now;
         }
         outage.succeeded();
         return poll(now);

@@ -37,8 +37,9 @@ public final class RedisEntries implements SharedEntries, AutoCloseable {
 
     public RedisEntries(Redis redis, Namespace namespace, Clock clock, Scheduler scheduler) {
         this.namespace = namespace;
+        // No log has the id 0, so these names are never in use.
         this.names = new RedisKeys(namespace, 0);
-        this.connection = new WatchedConnection(redis, clock, scheduler);
+        this.connection = new WatchedConnection(redis, names.mark(0), clock, scheduler);
     }
 
     public boolean isAvailable() {

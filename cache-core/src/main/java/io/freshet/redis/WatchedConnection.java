@@ -25,6 +25,7 @@ final class WatchedConnection implements AutoCloseable {
     private static final Duration RETRY_INTERVAL = Duration.ofMillis(250);
 
     private final Redis redis;
+    private final byte[] unusedKey;
     private final Clock clock;
     private final Outage outage = new Outage(LoggerFactory.getLogger(WatchedConnection.class), "Reading from Redis");
     private final Scheduler.Loop watch;
@@ -33,8 +34,9 @@ final class WatchedConnection implements AutoCloseable {
     private volatile @Nullable RedisAsyncCommands<byte[], byte[]> usable;
     private volatile long redisMillisAtOrigin;
 
-    WatchedConnection(Redis redis, Clock clock, Scheduler scheduler) {
+    WatchedConnection(Redis redis, byte[] unusedKey, Clock clock, Scheduler scheduler) {
         this.redis = redis;
+        this.unusedKey = unusedKey;
         this.clock = clock;
         check();
         watch = scheduler.repeat("redis", this::check);
@@ -64,6 +66,8 @@ final class WatchedConnection implements AutoCloseable {
                 current = redis.connect();
                 connection = current;
             }
+            // A write that changes nothing. A demoted primary, or one that is still loading, refuses it.
+            current.sync().unlink(unusedKey);
             List<byte[]> time = current.sync().time();
             long millis = number(time.get(0)) * 1000 + number(time.get(1)) / 1000;
             redisMillisAtOrigin = millis - NANOSECONDS.toMillis(clock.nanos());

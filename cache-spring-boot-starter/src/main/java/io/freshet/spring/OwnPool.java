@@ -40,6 +40,10 @@ final class OwnPool implements AutoCloseable {
         if (original != null) {
             HikariDataSource copy = new HikariDataSource();
             original.copyStateTo(copy);
+            if (original.getCredentialsProvider() == null) {
+                // Passwords may be rotated on the running pool.
+                copy.setCredentialsProvider(original::getCredentials);
+            }
             return copy;
         }
         try {

@@ -68,7 +68,7 @@ final class Participation implements TransactionSynchronization {
 
     @Override
     public void beforeCommit(boolean readOnly) {
-        transaction.beforeCommit(connection == null ? null : connection::getConnection);
+        transaction.beforeCommit();
     }
 
     @Override

@@ -4,10 +4,16 @@ import io.freshet.node.Node;
 import io.freshet.node.Stamp;
 import io.freshet.node.Transaction;
 import io.freshet.node.Transactions;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.ConfigurableTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionExecution;
@@ -23,6 +29,8 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  */
 final class SpringTransactions implements Transactions, BeanPostProcessor {
 
+    private static final Logger LOG = LoggerFactory.getLogger(SpringTransactions.class);
+
     private record Attached(Node node, DataSource dataSource) {}
 
     private record Beginning(TransactionExecution execution, Stamp stamp) {}
@@ -33,10 +41,14 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
     @SuppressWarnings("ThreadLocalUsage")
     private final ThreadLocal<@Nullable Beginning> beginning = new ThreadLocal<>();
 
+    private final AtomicBoolean warned = new AtomicBoolean();
     private volatile @Nullable Attached attached;
 
     void attach(Node node, DataSource dataSource) {
-        attached = new Attached(node, dataSource);
+        // Transaction managers bind their connection under this proxy's target.
+        DataSource target =
+                dataSource instanceof TransactionAwareDataSourceProxy proxy ? proxy.getTargetDataSource() : null;
+        attached = new Attached(node, target == null ? dataSource : target);
     }
 
     @Override
@@ -82,6 +94,23 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
         return !TransactionSynchronizationManager.getResourceMap().isEmpty();
     }
 
+    /** In a callback after the commit, the connection is still bound, and commits once more when it is released. */
+    @Override
+    public @Nullable Connection uncommittedConnection() {
+        Attached to = attached;
+        ConnectionHolder holder = to == null ? null : connection(to);
+        if (holder == null || holder.getConnectionHandle() == null) {
+            return null;
+        }
+        try {
+            Connection connection = holder.getConnection();
+            return connection.getAutoCommit() || connection.isReadOnly() ? null : connection;
+        } catch (SQLException e) {
+            // A broken connection commits nothing.
+            return null;
+        }
+    }
+
     /** A transaction on another resource may run inside the one that has the connection. */
     @SuppressWarnings("ReferenceEquality")
     private @Nullable Participation owner(@Nullable ConnectionHolder connection) {
@@ -93,11 +122,21 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
     }
 
     private Participation join(Attached to, @Nullable Stamp start, boolean readOnly) {
-        Participation joined = new Participation(
-                to.node().begin(start, readOnly), connection(to), innermost.get(), done -> innermost.set(done.outer));
+        ConnectionHolder connection = connection(to);
+        Transaction transaction =
+                to.node().begin(start, readOnly, connection == null ? null : connection::getConnection);
+        Participation joined = new Participation(transaction, connection, innermost.get(), this::completed);
         TransactionSynchronizationManager.registerSynchronization(joined);
         innermost.set(joined);
         return joined;
+    }
+
+    private void completed(Participation done) {
+        innermost.set(done.outer);
+        if (done.connection == null && done.transaction.hasInvalidated() && warned.compareAndSet(false, true)) {
+            LOG.warn("A transaction that is not on Freshet's data source invalidated a cache. Its invalidations commit "
+                    + "by themselves, so a crash just after its commit could lose them.");
+        }
     }
 
     private static @Nullable ConnectionHolder connection(Attached to) {

@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.freshet.Version;
+import io.freshet.log.Log;
 import io.freshet.log.Namespace;
 import io.freshet.node.CacheSettings;
 import io.freshet.node.NodeSettings;
@@ -34,6 +35,9 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import javax.sql.DataSource;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.awaitility.core.ConditionFactory;
 
 /** A namespace of its own on the real servers, with a table {@code item(id, name)} and any nodes and publishers. */
@@ -88,10 +92,14 @@ final class Cluster implements AutoCloseable {
     }
 
     Connections connect(String kafka, String redis, boolean initialize) {
+        return connect(pool(servers.postgres().jdbcUrl(database)), kafka, redis, initialize);
+    }
+
+    Connections connect(DataSource pool, String kafka, String redis, boolean initialize) {
         return own(new Connections(
                 namespace,
                 initialize,
-                pool(servers.postgres().jdbcUrl(database)),
+                pool,
                 Map.of("bootstrap.servers", kafka),
                 RedisURI.create(redis),
                 SslOptions.create()));
@@ -165,6 +173,19 @@ final class Cluster implements AutoCloseable {
                             .allMatch(mark -> mark.hasValue()
                                     && ByteBuffer.wrap(mark.getValue()).getLong(8) >= version.number()));
         });
+    }
+
+    /** Pads the topic, so that a node that starts now replays nothing of what came before. */
+    Version outlastReplay(TestNode node) {
+        try (KafkaProducer<byte[], byte[]> producer = new KafkaProducer<>(
+                Map.of("bootstrap.servers", servers.kafka().bootstrapServers()),
+                new ByteArraySerializer(),
+                new ByteArraySerializer())) {
+            for (int i = 0; i < Log.REPLAY; i++) {
+                var unused = producer.send(new ProducerRecord<>(namespace.topic(), new byte[0]));
+            }
+        }
+        return node.items.invalidate(-1L).version();
     }
 
     @Override

@@ -1,0 +1,174 @@
+package io.freshet.cluster;
+
+import static io.freshet.Source.DATABASE;
+import static io.freshet.Source.L1;
+import static io.freshet.cluster.Cluster.until;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.freshet.MisconfigurationException;
+import io.freshet.Read;
+import io.freshet.postgres.PostgresSchema;
+import io.freshet.setup.Connections;
+import io.freshet.testing.Link;
+import io.freshet.testing.Ports;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class StartUpTest {
+
+    private final Cluster cluster = new Cluster();
+    private final String kafka = cluster.servers.kafka().bootstrapServers();
+    private final String redis = cluster.servers.redis().uri();
+
+    @AfterEach
+    void stop() throws Exception {
+        cluster.close();
+    }
+
+    private static MisconfigurationException refusal(ThrowingCallable startUp) {
+        MisconfigurationException refusal = catchThrowableOfType(MisconfigurationException.class, startUp);
+        assertThat(refusal).isNotNull();
+        return refusal;
+    }
+
+    private static String printedSql(MisconfigurationException refusal) {
+        return refusal.action().substring(refusal.action().indexOf("\n\n"));
+    }
+
+    private HikariDataSource asNewRole() {
+        String role = "\"Role " + cluster.database + '"';
+        cluster.sql("CREATE ROLE " + role + " LOGIN PASSWORD 'secret'");
+        HikariDataSource pool = cluster.pool(cluster.servers.postgres().jdbcUrl(cluster.database));
+        pool.setUsername(role.replace("\"", ""));
+        pool.setPassword("secret");
+        return pool;
+    }
+
+    @Test
+    void theSqlPrintedForMissingTablesIsAllThatAPlainRoleNeeds() {
+        HikariDataSource pool = asNewRole();
+        assertThat(refusal(() -> PostgresSchema.require(pool, true)).problem()).contains("could not be created");
+        MisconfigurationException refusal = refusal(() -> PostgresSchema.require(pool, false));
+        assertThat(refusal.action()).contains("freshet.initialize=true");
+
+        cluster.sql(printedSql(refusal));
+
+        Connections connections = cluster.connect(pool, kafka, redis, true);
+        cluster.publisher(connections);
+        TestNode node = cluster.node(connections);
+        node.awaitApplied(node.rename(1, "new"));
+        until(() -> cluster.query("SELECT count(*) FROM freshet.outbox").equals("0"));
+    }
+
+    @Test
+    void missingGrantsArePrinted() {
+        PostgresSchema.require(cluster.application, true);
+        HikariDataSource pool = asNewRole();
+        MisconfigurationException refusal = refusal(() -> PostgresSchema.require(pool, true));
+        assertThat(refusal.problem()).contains("may not use");
+
+        cluster.sql(printedSql(refusal));
+
+        PostgresSchema.require(pool, false);
+    }
+
+    @Test
+    void processesThatStartTogetherCreateTheTablesOnce() {
+        Stream.generate(() -> CompletableFuture.runAsync(
+                        () -> PostgresSchema.require(cluster.application, true), job -> new Thread(job).start()))
+                .limit(6)
+                .toList()
+                .forEach(CompletableFuture::join);
+
+        assertThat(cluster.query("SELECT count(*) FROM freshet.format")).isEqualTo("1");
+    }
+
+    @Test
+    void tablesOfALaterFormatAreRefused() {
+        PostgresSchema.require(cluster.application, true);
+        cluster.sql("UPDATE freshet.format SET version = 2");
+
+        assertThat(refusal(cluster::connect).problem()).contains("format 2");
+    }
+
+    @Test
+    void aDatabaseThatIsDownIsRefused() {
+        HikariDataSource nowhere = cluster.pool("jdbc:postgresql://127.0.0.1:" + Ports.free() + "/none");
+
+        assertThat(refusal(() -> PostgresSchema.require(nowhere, true)).problem())
+                .contains("refused");
+    }
+
+    @Test
+    void aMissingTopicIsRefused() {
+        PostgresSchema.require(cluster.application, true);
+
+        assertThat(refusal(() -> cluster.connect(kafka, redis, false)).action())
+                .contains("--topic " + cluster.namespace.topic() + " --partitions 1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "3, cleanup.policy, delete, 3 partitions",
+        "1, cleanup.policy, compact, compacted",
+        "1, max.message.bytes, 1000, only 1000 bytes"
+    })
+    void anUnfitTopicIsRefused(int partitions, String setting, String value, String problem) throws Exception {
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", kafka))) {
+            NewTopic topic = new NewTopic(cluster.namespace.topic(), partitions, (short) 1);
+            admin.createTopics(List.of(topic.configs(Map.of(setting, value))))
+                    .all()
+                    .get();
+            until(() -> admin.listTopics().names().get().contains(topic.name()));
+        }
+
+        assertThat(refusal(cluster::connect).problem()).contains(problem);
+    }
+
+    @Test
+    void wrongRedisCredentialsAreRefused() {
+        String stranger = redis.replace("redis://", "redis://stranger:secret@");
+
+        assertThat(refusal(() -> cluster.connect(kafka, stranger, true)))
+                .hasMessageContaining("WRONGPASS")
+                .hasMessageNotContaining("secret");
+    }
+
+    @Test
+    void withoutKafkaAndRedisANodeWorksAndLaterBecomesFresh() {
+        Link toKafka = cluster.own(cluster.servers.kafka().link());
+        Link toRedis = cluster.own(cluster.servers.redis().link());
+        toKafka.cut();
+        toRedis.cut();
+        Connections connections = cluster.connect(
+                cluster.servers.kafka().bootstrapServers(toKafka),
+                cluster.servers.redis().uri(toRedis),
+                true);
+        cluster.publisher(connections);
+        TestNode node = cluster.start(connections, "test");
+
+        assertThat(node.node.freshness().degraded()).isTrue();
+        assertThat(node.read(1).value()).isEqualTo("old");
+        node.rename(1, "new");
+        assertThat(node.read(1)).isEqualTo(new Read<>("new", DATABASE));
+        until(() -> node.read(1).source() == L1);
+
+        toKafka.restore();
+        toRedis.restore();
+        node.awaitFresh();
+        until(connections::isRedisAvailable);
+        node.read(2);
+        cluster.awaitInRedis(2);
+    }
+}

@@ -1,0 +1,294 @@
+package io.freshet.node;
+
+import static org.awaitility.Awaitility.await;
+
+import io.freshet.Codec;
+import io.freshet.FreshetCache;
+import io.freshet.KeyCodec;
+import io.freshet.Read;
+import io.freshet.log.Clears;
+import io.freshet.log.Log;
+import io.freshet.log.Round;
+import io.freshet.log.RoundFormat;
+import io.freshet.outbox.Outbox;
+import io.freshet.outbox.OutboxRow;
+import io.freshet.runtime.Scheduler;
+import io.freshet.runtime.Timing;
+import io.freshet.shared.Entry;
+import io.freshet.shared.Mark;
+import io.freshet.shared.SharedEntries;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A real node on a hand-driven clock, scheduler, database, log and Redis, so that a test can place every event. */
+final class Rig {
+
+    static final Duration BOUND = Duration.ofSeconds(2);
+    static final Duration TTL = Duration.ofMinutes(10);
+    static final Duration ABSENT_TTL = Duration.ofSeconds(30);
+
+    final Map<String, String> database = new ConcurrentHashMap<>();
+    final Map<String, Entry> redis = new ConcurrentHashMap<>();
+    final List<OutboxRow> outbox = new CopyOnWriteArrayList<>();
+    final AtomicInteger loads = new AtomicInteger();
+
+    @SuppressWarnings("ThreadLocalUsage")
+    final ThreadLocal<Transaction> transaction = new ThreadLocal<>();
+
+    final Node node;
+    final FreshetCache<String, String> cache;
+
+    volatile Mark mark;
+    volatile Runnable afterRedisRead = () -> {};
+    volatile boolean databaseDown;
+    volatile boolean inSession;
+    volatile long logId = 7;
+    volatile long claimed = 1;
+    volatile boolean retired;
+
+    private final AtomicLong now = new AtomicLong();
+    private final Map<String, Scheduler.Step> steps = new HashMap<>();
+    private final List<byte[]> records = new ArrayList<>();
+    private Clears clears = Clears.NONE;
+
+    Rig() {
+        this(64, Duration.ofSeconds(10));
+    }
+
+    Rig(int maxLoads, Duration maxWait) {
+        NodeSettings settings = new NodeSettings(
+                "test", new Timing(BOUND), maxLoads, maxWait, name -> new CacheSettings(TTL, ABSENT_TTL, 64 << 20));
+        node = new Node(
+                settings,
+                new FakeOutbox(),
+                new FakeLog(),
+                new FakeRedis(),
+                new FakeTransactions(),
+                now::incrementAndGet,
+                new ManualScheduler(),
+                new Random(1),
+                new SimpleMeterRegistry());
+        cache = open("cache");
+        catchUp();
+    }
+
+    FreshetCache<String, String> open(String name) {
+        return node.cache(name, KeyCodec.of(String.class), Codec.text());
+    }
+
+    String load(String key) {
+        loads.incrementAndGet();
+        return database.get(key);
+    }
+
+    Read<String> read(String key) {
+        return cache.read(key, this::load, null);
+    }
+
+    String get(String key) {
+        return cache.get(key, this::load);
+    }
+
+    /** Another node commits a write. Nothing is published yet. */
+    void writeElsewhere(String key, String value) {
+        database.put(key, value);
+        outbox.add(new OutboxRow(0, "cache", List.of(key)));
+    }
+
+    void pass(Duration time) {
+        now.addAndGet(time.toNanos());
+    }
+
+    void probe() {
+        steps.get("probe").run();
+    }
+
+    /** Publishes the outbox as a round, which the node does not get. */
+    @SuppressWarnings("NonAtomicVolatileUpdate")
+    Round publishUnseen() {
+        Map<String, List<String>> keys = new HashMap<>();
+        List<Long> writeIds = new ArrayList<>();
+        for (OutboxRow row : outbox) {
+            if (row.keys() == null) {
+                clears = clears.with(List.of(row.cache()), claimed);
+            } else {
+                keys.computeIfAbsent(row.cache(), name -> new ArrayList<>()).addAll(row.keys());
+            }
+            writeIds.add(row.writeId());
+        }
+        outbox.clear();
+        Round round = new Round(logId, claimed, claimed - 1, clears, keys, writeIds);
+        claimed++;
+        return round;
+    }
+
+    void deliver(Round round) {
+        deliver(RoundFormat.encode(round));
+    }
+
+    void deliver(byte[] record) {
+        records.add(record);
+        steps.get("follower").run();
+    }
+
+    void publish() {
+        deliver(publishUnseen());
+    }
+
+    /** Makes the node fresh as of now. */
+    void catchUp() {
+        probe();
+        publish();
+        publish();
+    }
+
+    Transaction begin(boolean readOnly) {
+        Transaction begun = node.begin(node.stamp(), readOnly, () -> null);
+        transaction.set(begun);
+        return begun;
+    }
+
+    void commit() {
+        Transaction ending = transaction.get();
+        ending.beforeCommit();
+        transaction.remove();
+        ending.committed();
+    }
+
+    /** Runs on a thread of its own, and returns once that has finished or is waiting for something. */
+    static <T> FutureTask<T> untilBlocked(Callable<T> work) {
+        FutureTask<T> task = new FutureTask<>(work);
+        Thread thread = new Thread(task);
+        thread.setDaemon(true);
+        thread.start();
+        await().pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(1))
+                .pollInSameThread()
+                .until(() -> task.isDone() || thread.getState() == Thread.State.TIMED_WAITING);
+        return task;
+    }
+
+    private final class FakeOutbox implements Outbox {
+        @Override
+        public void append(Connection connection, List<OutboxRow> rows) {
+            append(rows);
+        }
+
+        @Override
+        public void append(List<OutboxRow> rows) {
+            requireDatabase();
+            outbox.addAll(rows);
+        }
+
+        @Override
+        public boolean canCommit(Connection connection) {
+            return true;
+        }
+
+        @Override
+        public Counter read() {
+            requireDatabase();
+            return new Counter(logId, claimed, claimed - 1);
+        }
+
+        @Override
+        public void retire(long id) {
+            retired = true;
+        }
+
+        private void requireDatabase() {
+            if (databaseDown) {
+                throw new IllegalStateException("The database is down");
+            }
+        }
+    }
+
+    private final class FakeLog implements Log, Log.Reader {
+        @Override
+        public void prepare() {}
+
+        @Override
+        public void append(byte[] record) {
+            throw new UnsupportedOperationException("A node never writes to the log");
+        }
+
+        @Override
+        public Reader read(long recordsBack) {
+            return this;
+        }
+
+        @Override
+        public List<byte[]> poll(Duration wait) {
+            List<byte[]> arrived = List.copyOf(records);
+            records.clear();
+            return arrived;
+        }
+
+        @Override
+        public void close() {}
+    }
+
+    /** Never deletes anything, like a Redis that misses every sweep. */
+    private final class FakeRedis implements SharedEntries {
+        @Override
+        public Map<String, Found> read(long id, String name, List<String> keys) {
+            Map<String, Found> found = new HashMap<>();
+            for (String key : keys) {
+                Entry entry = redis.get(id + name + key);
+                if (entry != null) {
+                    found.put(key, new Found(entry, mark));
+                }
+            }
+            afterRedisRead.run();
+            return found;
+        }
+
+        @Override
+        public void fill(long id, String name, String key, Entry entry) {
+            redis.put(id + name + key, entry);
+        }
+    }
+
+    private final class FakeTransactions implements Transactions {
+        @Override
+        public Transaction current() {
+            return transaction.get();
+        }
+
+        @Override
+        public boolean inSession() {
+            return inSession;
+        }
+    }
+
+    private final class ManualScheduler implements Scheduler, Scheduler.Loop {
+        @Override
+        public Loop repeat(String name, Step step) {
+            steps.put(name, step);
+            return this;
+        }
+
+        @Override
+        public void execute(Runnable job) {
+            job.run();
+        }
+
+        @Override
+        public void wake() {}
+
+        @Override
+        public void close() {}
+    }
+}

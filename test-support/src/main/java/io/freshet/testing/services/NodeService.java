@@ -1,0 +1,50 @@
+package io.freshet.testing.services;
+
+import io.freshet.testing.Await;
+import java.net.http.HttpRequest;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** A running {@code cache-node}, and its HTTP API. Keys are given as they appear in a URL. Thread-safe. */
+public final class NodeService extends Service {
+    private final ApiKeys apiKeys;
+
+    NodeService(String name, Path configuration, Map<String, String> overrides, ApiKeys apiKeys) {
+        super(name, "cache-node", configuration, overrides);
+        this.apiKeys = apiKeys;
+    }
+
+    /** Waits until the node has proved that it is fresh, and can reach Redis. */
+    public void awaitFresh() {
+        awaitReady();
+        Await.until(this + " is fresh and reaches Redis", () -> {
+            Answer health = health();
+            return health.member("state").equals("fresh")
+                    && health.member("redis").equals("available");
+        });
+    }
+
+    public Answer read(String cache, String key) {
+        return send(entry(cache, key, apiKeys.read()));
+    }
+
+    public Answer read(String cache, String key, String minVersion) {
+        return send(entry(cache, key, apiKeys.read()).header("Freshet-Min-Version", minVersion));
+    }
+
+    public Answer patch(String cache, String key, String json) {
+        return send(entry(cache, key, apiKeys.write()).method("PATCH", HttpRequest.BodyPublishers.ofString(json)));
+    }
+
+    public String entryUrl(String cache, String key) {
+        return url() + entryPath(cache, key);
+    }
+
+    private HttpRequest.Builder entry(String cache, String key, String apiKey) {
+        return request(entryPath(cache, key)).header("Authorization", "Bearer " + apiKey);
+    }
+
+    private static String entryPath(String cache, String key) {
+        return "/v1/caches/" + cache + "/entries/" + key;
+    }
+}

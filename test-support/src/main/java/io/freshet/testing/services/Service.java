@@ -1,0 +1,121 @@
+package io.freshet.testing.services;
+
+import io.freshet.testing.Await;
+import io.freshet.testing.JavaProcess;
+import io.freshet.testing.Ports;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A packaged service in its own JVM on loopback, with its health and meters. Thread-safe. */
+public abstract class Service implements AutoCloseable {
+    private static final String HOST = "127.0.0.1";
+
+    /** Several JVMs start at once on few cores, and none lives long enough to repay the optimizing compiler. */
+    private static final List<String> JVM_OPTIONS = List.of("-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+
+    /** Longer than any limit of the services, so that their own answer arrives first. */
+    private static final Duration REQUEST_LIMIT = Duration.ofSeconds(30);
+
+    private static final HttpClient HTTP = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .build();
+
+    private final String name;
+    private final int port = Ports.free();
+    private final JavaProcess process;
+
+    Service(String name, String module, Path configuration, Map<String, String> overrides) {
+        this.name = name;
+        List<String> arguments = new ArrayList<>(List.of(
+                "--spring.config.location=" + configuration.toUri(),
+                "--server.address=" + HOST,
+                "--server.port=" + port));
+        overrides.forEach((property, value) -> arguments.add("--" + property + "=" + value));
+        List<String> options = new ArrayList<>(JVM_OPTIONS);
+        // A killed Tomcat leaves its temporary directories behind, so they go where the rest is cleaned up.
+        options.add("-Djava.io.tmpdir=" + configuration.getParent());
+        process = JavaProcess.jar(name, jar(module), options, arguments);
+    }
+
+    private static Path jar(String module) {
+        String root = System.getProperty("freshet.root");
+        if (root == null) {
+            throw new IllegalStateException("Set -Dfreshet.root to the project's directory");
+        }
+        return Path.of(root, module, "target", module + ".jar");
+    }
+
+    public JavaProcess process() {
+        return process;
+    }
+
+    public String url() {
+        return "http://" + HOST + ":" + port;
+    }
+
+    /** Waits until the service takes requests. Throws with its output if it exits instead. */
+    public void awaitReady() {
+        Await.until(name + " is ready", () -> {
+            if (!process.isAlive()) {
+                throw new IllegalStateException(name + " has exited:\n" + process.output());
+            }
+            try {
+                return send(request("/actuator/health/readiness")).succeeded();
+            } catch (UncheckedIOException notListening) {
+                return false;
+            }
+        });
+    }
+
+    public Answer health() {
+        return send(request("/actuator/health"));
+    }
+
+    /** A Prometheus metric with exactly the labels given in braces, or else summed over all. Throws if absent. */
+    public double meter(String metric) {
+        return send(request("/actuator/prometheus"))
+                .orThrow()
+                .body()
+                .lines()
+                .filter(line -> line.startsWith(metric + "{") || line.startsWith(metric + " "))
+                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+                .reduce(Double::sum)
+                .orElseThrow(() -> new IllegalStateException(name + " has no metric " + metric));
+    }
+
+    final HttpRequest.Builder request(String path) {
+        return HttpRequest.newBuilder(URI.create(url() + path)).timeout(REQUEST_LIMIT);
+    }
+
+    final Answer send(HttpRequest.Builder request) {
+        try {
+            HttpResponse<String> response = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+            return new Answer(response.statusCode(), response.headers(), response.body());
+        } catch (IOException e) {
+            throw new UncheckedIOException(name + " did not answer: " + e, e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException("Interrupted while waiting for " + name, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        process.close();
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,82 @@
+package io.freshet.clustertests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.freshet.Version;
+import io.freshet.testing.Await;
+import io.freshet.testing.Kafka;
+import io.freshet.testing.Redis;
+import io.freshet.testing.services.Answer;
+import io.freshet.testing.services.NodeService;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Redis, Kafka or PostgreSQL fails for everyone. */
+class ServerFaultsTest extends Scenario {
+    private final Redis redis = cluster.servers.redis();
+    private final Kafka kafka = cluster.servers.kafka();
+
+    @Test
+    void redisRestartsFromAnOlderSnapshot() {
+        // A row for each reader, since the first read of one repairs its entry.
+        Map<NodeService, Row> restored = new LinkedHashMap<>();
+        cluster.nodes.forEach(node -> restored.put(node, cacheInRedis(database.insert(Row.PLAIN))));
+        redis.snapshot();
+        restored.values().forEach(old -> traffic.write(first, old));
+        Version written = traffic.write(first, row);
+        kill(third);
+        outrunTheReplay();
+        Await.until("Redis is swept", () -> cluster.redisContents.isSweptThrough(written));
+        assertThat(restored.values()).noneMatch(old -> cluster.redisContents.holds(old, Row.FIRST_REVISION));
+
+        // The sweeper would delete the restored entries before anyone could read them.
+        cluster.publishers.forEach(publisher -> cluster.redisLink(publisher).cut());
+        redis.kill();
+        redis.start();
+        third.process().start();
+        third.awaitFresh();
+        traffic.startReading(third);
+        traffic.awaitReadsPastTheBound(row);
+
+        // The first node once held its row, the second never did, and the third has not even heard of the write.
+        restored.forEach((node, old) -> {
+            awaitSharing(node);
+            assertThat(cluster.redisContents.holds(old, Row.FIRST_REVISION)).isTrue();
+            assertThat(traffic.read(node, old).revision()).isEqualTo(traffic.lastRevision(old));
+        });
+    }
+
+    @Test
+    void redisHangs() {
+        redis.freeze();
+        for (NodeService node : cluster.nodes) {
+            assertThat(traffic.read(node, database.insert(Row.PLAIN)).source()).isEqualTo("database");
+        }
+        traffic.write(second, row);
+        traffic.awaitReadsPastTheBound(row);
+        cluster.nodes.forEach(Scenario::awaitWithoutRedis);
+    }
+
+    @Test
+    void kafkaIsKilled() {
+        kafka.kill();
+        writeUnheardBy(second, cluster.nodes);
+    }
+
+    @Test
+    void aNodeStartsWhileRedisAndKafkaAreDown() {
+        kill(third);
+        redis.kill();
+        kafka.kill();
+        third.process().start();
+        third.awaitReady();
+        traffic.startReading(third);
+
+        Answer health = third.health().orThrow();
+        assertThat(health.member("state")).isEqualTo("degraded");
+        assertThat(health.member("redis")).isEqualTo("unavailable");
+        writeUnheardBy(third, cluster.nodes);
+        assertThat(database.revision(row)).isEqualTo(traffic.lastRevision(row));
+    }
+}

@@ -32,6 +32,7 @@
     <module>cache-node</module>
     <module>invalidation-publisher</module>
     <module>cluster-tests</module>
+    <module>demo</module>
   </modules>
 
   <properties>

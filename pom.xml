@@ -27,6 +27,7 @@
 
   <modules>
     <module>test-support</module>
+    <module>benchmarks</module>
     <module>cache-core</module>
     <module>cache-spring-boot-starter</module>
     <module>cache-node</module>

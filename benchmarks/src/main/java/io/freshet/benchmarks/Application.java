@@ -1,0 +1,49 @@
+package io.freshet.benchmarks;
+
+import io.freshet.FreshetCache;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+
+/** A Spring Boot application with the starter and with metrics on. System properties name its servers. */
+@EnableAutoConfiguration
+class Application {
+
+    /** About the size of a small row as JSON. */
+    static final String VALUE = "x".repeat(300);
+
+    private static final int BATCH = 1000;
+
+    static ConfigurableApplicationContext start(Map<String, Object> settings) {
+        return new SpringApplicationBuilder(Application.class)
+                .web(WebApplicationType.NONE)
+                .properties("spring.main.banner-mode=off", "logging.level.root=error")
+                .properties(settings)
+                .run();
+    }
+
+    /** Puts the first keys into the cache, without the database. */
+    static <K> void preload(FreshetCache<K, String> cache, int count, IntFunction<K> key) {
+        for (int from = 0; from < count; from += BATCH) {
+            List<K> keys = IntStream.range(from, Math.min(count, from + BATCH))
+                    .mapToObj(key)
+                    .toList();
+            cache.readAll(
+                    keys, missing -> missing.stream().collect(Collectors.toMap(same -> same, same -> VALUE)), null);
+        }
+    }
+
+    @Bean
+    MeterRegistry meterRegistry() {
+        return new SimpleMeterRegistry();
+    }
+}

@@ -27,13 +27,13 @@
 
   <modules>
     <module>test-support</module>
-    <module>benchmarks</module>
     <module>cache-core</module>
     <module>cache-spring-boot-starter</module>
     <module>cache-node</module>
     <module>invalidation-publisher</module>
     <module>cluster-tests</module>
     <module>demo</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -33,9 +32,6 @@ import org.springframework.context.ConfigurableApplicationContext;
 public class L1Hit {
 
     private static final int ACCESSES = 1 << 21;
-    private static final Function<Object, String> NO_LOAD = key -> {
-        throw new IllegalStateException("A miss in a benchmark of hits");
-    };
 
     @Param
     public Workload workload;
@@ -108,11 +104,15 @@ public class L1Hit {
 
     @Benchmark
     public @Nullable String freshet(FreshetNode node, Cursor cursor) {
-        return node.cache.get(accesses[cursor.next++ & (ACCESSES - 1)], NO_LOAD);
+        return node.cache.get(accesses[cursor.next++ & (ACCESSES - 1)], L1Hit::noLoad);
     }
 
     @Benchmark
     public @Nullable String caffeine(BareCaffeine bare, Cursor cursor) {
-        return bare.cache.get(accesses[cursor.next++ & (ACCESSES - 1)], NO_LOAD);
+        return bare.cache.get(accesses[cursor.next++ & (ACCESSES - 1)], L1Hit::noLoad);
+    }
+
+    private static String noLoad(Object key) {
+        throw new IllegalStateException("A miss in a benchmark of hits");
     }
 }

@@ -3,6 +3,7 @@ package io.freshet.kafka;
 import io.freshet.MisconfigurationException;
 import io.freshet.log.Log;
 import io.freshet.log.Namespace;
+import io.freshet.runtime.Outage;
 import io.freshet.runtime.Waits;
 import java.time.Duration;
 import java.util.Map;
@@ -10,6 +11,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,7 @@ import org.slf4j.LoggerFactory;
 public final class KafkaLog implements Log, AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(KafkaLog.class);
+    private static final String UNRESOLVED = "No resolvable bootstrap";
     private static final Duration ACK_LIMIT = Duration.ofMillis(KafkaSettings.DELIVERY_MILLIS + 1000L);
 
     private final KafkaSettings settings;
@@ -56,7 +59,9 @@ public final class KafkaLog implements Log, AutoCloseable {
             close();
             throw e;
         } catch (RuntimeException e) {
-            LOG.warn("Kafka cannot be reached. Caches stay degraded until it can: {}", String.valueOf(e.getCause()));
+            LOG.warn(
+                    "Kafka cannot be reached. Caches stay degraded until it can: {}",
+                    Outage.rootCause(e).toString());
             return false;
         }
     }
@@ -86,9 +91,22 @@ public final class KafkaLog implements Log, AutoCloseable {
 
     private synchronized KafkaTopic topic() {
         if (admin == null) {
-            admin = Admin.create(settings.admin());
+            admin = createAdmin();
         }
         return new KafkaTopic(admin, partition.topic());
+    }
+
+    private Admin createAdmin() {
+        try {
+            return Admin.create(settings.admin());
+        } catch (KafkaException e) {
+            String reason = String.valueOf(Outage.rootCause(e).getMessage());
+            if (reason.startsWith(UNRESOLVED)) {
+                throw e;
+            }
+            throw new MisconfigurationException(
+                    "Kafka's client refuses its settings: " + reason, "Correct them under spring.kafka.", e);
+        }
     }
 
     private synchronized Producer<byte[], byte[]> producer() {

@@ -1,15 +1,16 @@
 package io.freshet.redis;
 
 import io.freshet.MisconfigurationException;
+import io.freshet.runtime.Outage;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
-import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
 import io.lettuce.core.SslOptions;
 import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.ByteArrayCodec;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -45,16 +46,15 @@ public final class Redis implements AutoCloseable {
         try (StatefulRedisConnection<byte[], byte[]> connection = connect()) {
             connection.sync().time();
         } catch (RuntimeException e) {
-            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof RedisCommandExecutionException
-                        && REFUSAL.matcher(String.valueOf(cause.getMessage())).find()) {
-                    client.shutdown();
-                    throw new MisconfigurationException(
-                            "Redis refuses the connection: " + cause.getMessage(),
-                            "Check the user, password and database under spring.data.redis.");
-                }
+            Throwable cause = Outage.rootCause(e);
+            if (REFUSAL.matcher(String.valueOf(cause.getMessage())).find()
+                    || cause instanceof GeneralSecurityException) {
+                client.shutdown();
+                throw new MisconfigurationException(
+                        "Redis refuses the connection: " + cause.getMessage(),
+                        "Check the user, password, database and TLS settings under spring.data.redis.");
             }
-            LOG.warn("Redis cannot be reached. Reads go without it until it can: {}", e.getMessage());
+            LOG.warn("Redis cannot be reached. Reads go without it until it can: {}", cause.toString());
         }
     }
 

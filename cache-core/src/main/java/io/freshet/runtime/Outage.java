@@ -18,13 +18,20 @@ public final class Outage {
     public void failed(Throwable failure) {
         // An interrupt is a shutdown, not a fault.
         if (!Thread.currentThread().isInterrupted() && failing.compareAndSet(false, true)) {
-            Throwable cause = failure;
-            while (cause.getCause() != null) {
-                cause = cause.getCause();
-            }
-            log.warn("{} fails and will be retried: {}", activity, cause.toString());
+            log.warn(
+                    "{} fails and will be retried: {}",
+                    activity,
+                    rootCause(failure).toString());
             log.debug("The failure in full", failure);
         }
+    }
+
+    public static Throwable rootCause(Throwable failure) {
+        Throwable cause = failure;
+        while (cause.getCause() != null) {
+            cause = cause.getCause();
+        }
+        return cause;
     }
 
     public void succeeded() {

@@ -49,12 +49,14 @@ public final class ThreadScheduler implements Scheduler {
             }
         }
 
-        private static Duration turn(Step step) {
+        private Duration turn(Step step) {
             try {
                 return step.run();
             } catch (RuntimeException | Error e) {
                 // Even after an OutOfMemoryError the process may live on, and would stay degraded without this loop.
-                LOG.error("A background step failed and will be repeated", e);
+                if (!closed) {
+                    LOG.error("A background step failed and will be repeated", e);
+                }
                 return PAUSE_AFTER_FAILURE;
             }
         }

@@ -137,6 +137,12 @@ class StartUpTest {
     }
 
     @Test
+    void aMalformedKafkaAddressIsRefused() {
+        assertThat(refusal(() -> cluster.connect("127.0.0.1", redis, true)).problem())
+                .contains("bootstrap.servers");
+    }
+
+    @Test
     void wrongRedisCredentialsAreRefused() {
         String stranger = redis.replace("redis://", "redis://stranger:secret@");
 

@@ -5,15 +5,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.freshet.Version;
 import io.freshet.testing.Await;
 import io.freshet.testing.Kafka;
+import io.freshet.testing.Postgres;
 import io.freshet.testing.Redis;
 import io.freshet.testing.services.Answer;
 import io.freshet.testing.services.NodeService;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Redis, Kafka or PostgreSQL fails for everyone. */
 class ServerFaultsTest extends Scenario {
+    /** Past the bound, and long enough for a connection pool to back off from its attempts. */
+    private static final Duration LONG_OUTAGE = Duration.ofSeconds(6);
+
+    /** HikariCP's longest pause between attempts. Until its next one, the database is still down for a node. */
+    private static final Duration POOL_BACK_OFF = Duration.ofSeconds(5);
+
+    private final Postgres postgres = cluster.servers.postgres();
     private final Redis redis = cluster.servers.redis();
     private final Kafka kafka = cluster.servers.kafka();
 
@@ -78,5 +87,27 @@ class ServerFaultsTest extends Scenario {
         assertThat(health.member("redis")).isEqualTo("unavailable");
         writeUnheardBy(third, cluster.nodes);
         assertThat(database.revision(row)).isEqualTo(traffic.lastRevision(row));
+    }
+
+    /** The write's invalidation is never published: the new log has to make up for it. */
+    @Test
+    void postgresRestarts() {
+        long oldLog = database.claimed().logId();
+        cluster.publishers.forEach(publisher -> publisher.process().freeze());
+        traffic.write(second, row);
+        assertThat(database.unpublishedInvalidations(row)).isOne();
+
+        long stopped = System.nanoTime();
+        postgres.stop();
+        Await.until("the outage has lasted", () -> System.nanoTime() - stopped > LONG_OUTAGE.toNanos());
+        cluster.publishers.forEach(publisher -> publisher.process().thaw());
+        postgres.start();
+        long reconnected = System.nanoTime() + POOL_BACK_OFF.toNanos();
+        history.databaseWasDown(stopped, reconnected);
+
+        Await.until("every pool has tried again", () -> System.nanoTime() > reconnected);
+        cluster.nodes.forEach(node -> traffic.read(node, row));
+        Await.until("a new log has begun", () -> database.claimed().logId() != oldLog);
+        traffic.awaitReadsPastTheBound(row);
     }
 }

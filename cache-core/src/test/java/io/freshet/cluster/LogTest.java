@@ -107,6 +107,8 @@ class LogTest {
     void aSuccessorPublishesWhatWaitedAndRemembersTheClears() {
         Publisher first = cluster.publisher();
         TestNode node = cluster.node();
+        // Only an entry that is younger than its mark could pass for current.
+        cluster.awaitSwept(node.applied());
         node.read(1);
         cluster.awaitInRedis(1);
         cluster.rename(1, "new");

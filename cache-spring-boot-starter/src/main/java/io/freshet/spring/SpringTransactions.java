@@ -72,7 +72,9 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
             found = inner;
         }
         if (found == null && isActive()) {
-            found = join(to, null, TransactionSynchronizationManager.isCurrentTransactionReadOnly());
+            // Under another resource's transaction, JdbcTemplate binds a connection that commits by itself.
+            ConnectionHolder transactional = uncommittedConnection() == null ? null : connection;
+            found = join(to, transactional, null, TransactionSynchronizationManager.isCurrentTransactionReadOnly());
             found.beforeCommit(false);
         }
         return found == null || found.hasEnded() ? null : found.transaction;
@@ -121,8 +123,8 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
         return each;
     }
 
-    private Participation join(Attached to, @Nullable Stamp start, boolean readOnly) {
-        ConnectionHolder connection = connection(to);
+    private Participation join(
+            Attached to, @Nullable ConnectionHolder connection, @Nullable Stamp start, boolean readOnly) {
         Transaction transaction =
                 to.node().begin(start, readOnly, connection == null ? null : connection::getConnection);
         Participation joined = new Participation(transaction, connection, innermost.get(), this::completed);
@@ -173,6 +175,7 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
                     && owner(connection(to)) == null) {
                 join(
                         to,
+                        connection(to),
                         begun != null && begun.execution() == execution ? begun.stamp() : null,
                         execution.isReadOnly());
             }

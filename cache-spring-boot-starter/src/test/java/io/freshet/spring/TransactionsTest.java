@@ -1,5 +1,6 @@
 package io.freshet.spring;
 
+import static io.freshet.Source.DATABASE;
 import static io.freshet.Source.L1;
 import static io.freshet.spring.Shop.elsewhere;
 import static io.freshet.spring.Shop.until;
@@ -111,6 +112,12 @@ class TransactionsTest {
         b.catchUp();
         assertThat(b.read(id)).isEqualTo(new Read<>(old, L1));
         assertThat(a.read(id).value()).isEqualTo(old);
+    }
+
+    /** On another thread, or B would take this one's transaction for its own and store nothing. */
+    private void reloadOldValueOnB() {
+        b.catchUp();
+        assertThat(elsewhere(() -> b.read(id))).isEqualTo(new Read<>(old, DATABASE));
     }
 
     private static void on(TransactionSynchronization callbacks) {
@@ -309,9 +316,9 @@ class TransactionsTest {
                     .sql("UPDATE item SET name = ? WHERE id = ?")
                     .params(changed, id)
                     .update();
+            a.load(id);
             a.items.invalidate(id);
-            b.catchUp();
-            assertThat(b.read(id).value()).isEqualTo(old);
+            reloadOldValueOnB();
         });
 
         assertChangedEverywhere();
@@ -338,8 +345,7 @@ class TransactionsTest {
                     @Override
                     public void afterCompletion(int outcome) {
                         a.rename(id, changed);
-                        b.catchUp();
-                        assertThat(b.read(id).value()).isEqualTo(old);
+                        reloadOldValueOnB();
                     }
                 }));
 

@@ -30,6 +30,12 @@ final class Invalidations {
 
     private final Map<String, InCache> caches = new LinkedHashMap<>();
 
+    static Invalidations of(String cache, @Nullable Collection<String> keys) {
+        Invalidations invalidations = new Invalidations();
+        invalidations.add(cache, keys);
+        return invalidations;
+    }
+
     /** With no keys at all, as opposed to an empty collection, it clears the cache. */
     void add(String cache, @Nullable Collection<String> keys) {
         InCache in = caches.computeIfAbsent(cache, name -> new InCache());

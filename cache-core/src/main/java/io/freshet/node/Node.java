@@ -132,9 +132,14 @@ public final class Node implements Freshet, AutoCloseable {
      *
      * @param start from before the transaction or its session could read anything; if null, its loads are not cached
      * @param connection the transaction's connection to the namespace's database, or null if it has none
+     * @param enclosing for one without a connection: an open transaction around it that has one
      */
-    public Transaction begin(@Nullable Stamp start, boolean readOnly, @Nullable Supplier<Connection> connection) {
-        return new Transaction(parts.writer(), start, readOnly, connection);
+    public Transaction begin(
+            @Nullable Stamp start,
+            boolean readOnly,
+            @Nullable Supplier<Connection> connection,
+            @Nullable Transaction enclosing) {
+        return new Transaction(parts.writer(), start, readOnly, connection, enclosing);
     }
 
     @Override

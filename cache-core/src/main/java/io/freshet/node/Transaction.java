@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * {@link #rolledBack} and {@link #inDoubt}.
  *
  * <p>A transaction that cannot write to the outbox says nothing about when the invalidated data commits. Its
- * invalidations therefore commit by themselves, at once and again when it ends, however it ends.
+ * invalidations therefore commit by themselves, at once and again when it ends, however it ends. They also join an
+ * enclosing transaction, since the data may be that one's.
  *
  * <p>It belongs to the transaction's thread until it ends. After that, any thread may ask for its version.
  */
@@ -33,6 +34,7 @@ public final class Transaction implements Write {
     private final @Nullable Stamp start;
     private final boolean readOnly;
     private final @Nullable Supplier<Connection> connection;
+    private final @Nullable Transaction enclosing;
     private final Invalidations invalidations = new Invalidations();
     private final List<Runnable> stores = new ArrayList<>();
 
@@ -41,7 +43,13 @@ public final class Transaction implements Write {
     private long storeBytes;
     private boolean readsMayBeUndone;
 
-    Transaction(Writer writer, @Nullable Stamp start, boolean readOnly, @Nullable Supplier<Connection> connection) {
+    Transaction(
+            Writer writer,
+            @Nullable Stamp start,
+            boolean readOnly,
+            @Nullable Supplier<Connection> connection,
+            @Nullable Transaction enclosing) {
+        this.enclosing = enclosing;
         this.writer = writer;
         this.start = start;
         this.readOnly = readOnly;
@@ -55,7 +63,7 @@ public final class Transaction implements Write {
     }
 
     boolean readsOnlyCommitted() {
-        return readOnly && !hasInvalidated();
+        return readOnly && !hasInvalidated() && (enclosing == null || enclosing.readsOnlyCommitted());
     }
 
     public boolean hasInvalidated() {
@@ -63,7 +71,7 @@ public final class Transaction implements Write {
     }
 
     boolean hasInvalidated(String cache, String key) {
-        return invalidations.covers(cache, key);
+        return invalidations.covers(cache, key) || (enclosing != null && enclosing.hasInvalidated(cache, key));
     }
 
     void invalidate(String cache, @Nullable Collection<String> keys) {
@@ -71,8 +79,12 @@ public final class Transaction implements Write {
             writeId = writer.open();
         }
         invalidations.add(cache, keys);
+        if (enclosing != null) {
+            enclosing.invalidate(cache, keys);
+        }
         if (connection == null) {
-            writer.appendAlone(invalidations);
+            // Even a key that was announced before: its data may have committed again since.
+            writer.appendAlone(Invalidations.of(cache, keys));
         } else if (state == State.COMMITTING) {
             flush(connection);
         }
@@ -137,9 +149,6 @@ public final class Transaction implements Write {
             return;
         }
         writer.close(writeId, outcome == State.COMMITTED);
-        if (connection == null) {
-            invalidations.rewind();
-        }
         if (connection == null || outcome == State.COMMITTED) {
             writer.appendAlone(invalidations);
         }

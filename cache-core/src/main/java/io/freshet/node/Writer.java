@@ -49,9 +49,7 @@ final class Writer {
             transaction.invalidate(cache, keys);
             return transaction;
         }
-        Invalidations invalidations = new Invalidations();
-        invalidations.add(cache, keys);
-        List<OutboxRow> rows = appendAlone(invalidations);
+        List<OutboxRow> rows = appendAlone(Invalidations.of(cache, keys));
         Connection uncommitted = transactions.uncommittedConnection();
         if (uncommitted != null && !rows.isEmpty()) {
             // The change may be waiting on this connection, so the rows must also commit when that does.

@@ -155,7 +155,7 @@ final class Rig {
     }
 
     Transaction begin(boolean readOnly) {
-        Transaction begun = node.begin(node.stamp(), readOnly, () -> null);
+        Transaction begun = node.begin(node.stamp(), readOnly, () -> null, null);
         transaction.set(begun);
         return begun;
     }

@@ -25,6 +25,7 @@ final class Participation implements TransactionSynchronization {
 
     private final Consumer<Participation> onCompletion;
     private boolean suspended;
+    private boolean late;
     private boolean ended;
 
     Participation(
@@ -36,6 +37,15 @@ final class Participation implements TransactionSynchronization {
         this.connection = connection;
         this.outer = outer;
         this.onCompletion = onCompletion;
+    }
+
+    /**
+     * It may be past any callback, or even its commit: Spring lets a method join a finished transaction from a
+     * listener, and then reports a commit that never happens. So invalidations are written at once, and again after.
+     */
+    void joinedLate() {
+        late = true;
+        transaction.beforeCommit();
     }
 
     boolean isSuspended() {
@@ -73,7 +83,7 @@ final class Participation implements TransactionSynchronization {
 
     @Override
     public void afterCommit() {
-        ended = true;
+        end();
         transaction.committed();
     }
 
@@ -83,15 +93,18 @@ final class Participation implements TransactionSynchronization {
         if (ended) {
             return;
         }
-        ended = true;
+        end();
         if (status == STATUS_ROLLED_BACK) {
             transaction.rolledBack();
-            return;
+        } else {
+            transaction.inDoubt();
         }
-        if (status == STATUS_COMMITTED) {
-            // It missed afterCommit, so it may have joined when the commit was already over.
+    }
+
+    private void end() {
+        ended = true;
+        if (late) {
             transaction.distrustWritten();
         }
-        transaction.inDoubt();
     }
 }

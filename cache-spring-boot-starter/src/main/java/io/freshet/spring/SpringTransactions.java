@@ -23,9 +23,9 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 /**
  * Shows the node each thread's Spring transaction.
  *
- * <p>It listens to every transaction manager that is a bean, to stamp a transaction before it begins. A transaction of
- * any other manager is joined when first met: it may be past any callback already, so its invalidations are written
- * at once, and since its age is unknown, its loads are not cached. All state is the calling thread's own.
+ * <p>It listens to every transaction manager that is a bean, to stamp a transaction before it begins. Any other
+ * transaction is joined late, when first met, and since its age is unknown, its loads are not cached. All state is the
+ * calling thread's own.
  */
 final class SpringTransactions implements Transactions, BeanPostProcessor {
 
@@ -65,17 +65,9 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
         if (to == null) {
             return null;
         }
-        ConnectionHolder connection = connection(to);
-        Participation found = owner(connection);
-        Participation inner = innermost.get();
-        if (found == null && inner != null && !inner.isSuspended()) {
-            found = inner;
-        }
-        if (found == null && isActive()) {
-            // Under another resource's transaction, JdbcTemplate binds a connection that commits by itself.
-            ConnectionHolder transactional = uncommittedConnection() == null ? null : connection;
-            found = join(to, transactional, null, TransactionSynchronizationManager.isCurrentTransactionReadOnly());
-            found.beforeCommit(false);
+        Participation found = innermost.get();
+        if (found == null || found.isSuspended()) {
+            found = isActive() ? joinLate(to) : owner(connection(to));
         }
         return found == null || found.hasEnded() ? null : found.transaction;
     }
@@ -123,11 +115,22 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
         return each;
     }
 
-    private Participation join(
-            Attached to, @Nullable ConnectionHolder connection, @Nullable Stamp start, boolean readOnly) {
-        Transaction transaction =
-                to.node().begin(start, readOnly, connection == null ? null : connection::getConnection);
-        Participation joined = new Participation(transaction, connection, innermost.get(), this::completed);
+    private Participation joinLate(Attached to) {
+        // Under another resource's transaction, JdbcTemplate binds a connection that commits by itself.
+        boolean transactional = uncommittedConnection() != null;
+        Participation joined =
+                join(to, transactional, null, TransactionSynchronizationManager.isCurrentTransactionReadOnly());
+        joined.joinedLate();
+        return joined;
+    }
+
+    private Participation join(Attached to, boolean transactional, @Nullable Stamp start, boolean readOnly) {
+        ConnectionHolder bound = connection(to);
+        Participation owner = owner(bound);
+        ConnectionHolder own = transactional && owner == null ? bound : null;
+        Transaction enclosing = owner == null || owner.hasEnded() ? null : owner.transaction;
+        Transaction transaction = to.node().begin(start, readOnly, own == null ? null : own::getConnection, enclosing);
+        Participation joined = new Participation(transaction, own, innermost.get(), this::completed);
         TransactionSynchronizationManager.registerSynchronization(joined);
         innermost.set(joined);
         return joined;
@@ -136,8 +139,9 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
     private void completed(Participation done) {
         innermost.set(done.outer);
         if (done.connection == null && done.transaction.hasInvalidated() && warned.compareAndSet(false, true)) {
-            LOG.warn("A transaction that is not on Freshet's data source invalidated a cache. Its invalidations commit "
-                    + "by themselves, so a crash just after its commit could lose them.");
+            LOG.warn(
+                    "A transaction that cannot write to Freshet's outbox invalidated a cache. Its invalidations commit "
+                            + "by themselves, so a crash just after its commit could lose them.");
         }
     }
 
@@ -168,16 +172,9 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
             Attached to = attached;
             Beginning begun = beginning.get();
             beginning.remove();
-            if (to != null
-                    && failure == null
-                    && execution.isNewTransaction()
-                    && isActive()
-                    && owner(connection(to)) == null) {
-                join(
-                        to,
-                        connection(to),
-                        begun != null && begun.execution() == execution ? begun.stamp() : null,
-                        execution.isReadOnly());
+            if (to != null && failure == null && execution.isNewTransaction() && isActive()) {
+                Stamp start = begun != null && begun.execution() == execution ? begun.stamp() : null;
+                join(to, true, start, execution.isReadOnly());
             }
         }
     }

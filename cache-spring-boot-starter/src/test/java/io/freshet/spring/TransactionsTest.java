@@ -120,6 +120,13 @@ class TransactionsTest {
         assertThat(elsewhere(() -> b.read(id))).isEqualTo(new Read<>(old, DATABASE));
     }
 
+    private void updateThrough(DataSource other) {
+        JdbcClient.create(other)
+                .sql("UPDATE item SET name = ? WHERE id = ?")
+                .params(changed, id)
+                .update();
+    }
+
     private static void on(TransactionSynchronization callbacks) {
         TransactionSynchronizationManager.registerSynchronization(callbacks);
     }
@@ -154,7 +161,8 @@ class TransactionsTest {
         assertThat(a.jdbc.sql("SELECT xid::text FROM announced")
                         .query(String.class)
                         .list())
-                .containsExactly(xid);
+                .contains(xid)
+                .hasSize(known ? 1 : 2);
     }
 
     @ParameterizedTest
@@ -208,7 +216,7 @@ class TransactionsTest {
             status.setRollbackOnly();
         });
 
-        assertThat(announced()).containsExactly("" + id);
+        assertThat(announced()).containsOnly("" + id);
         assertChangedEverywhere();
     }
 
@@ -274,7 +282,7 @@ class TransactionsTest {
                     }
                 }));
 
-        assertThat(announced()).hasSize(1);
+        assertThat(announced()).hasSize(known ? 1 : 2);
         assertChangedEverywhere();
     }
 
@@ -312,10 +320,7 @@ class TransactionsTest {
         DataSource other = new DelegatingDataSource(dataSource());
 
         new TransactionTemplate(new JdbcTransactionManager(other)).executeWithoutResult(status -> {
-            JdbcClient.create(other)
-                    .sql("UPDATE item SET name = ? WHERE id = ?")
-                    .params(changed, id)
-                    .update();
+            updateThrough(other);
             a.load(id);
             a.items.invalidate(id);
             reloadOldValueOnB();
@@ -329,6 +334,8 @@ class TransactionsTest {
         DataSource other = new DelegatingDataSource(dataSource());
 
         new TransactionTemplate(new JdbcTransactionManager(other)).executeWithoutResult(status -> {
+            a.items.invalidate(id);
+            reloadOldValueOnB();
             a.rename(id, changed);
             elsewhere(() -> {
                 assertChangedEverywhere();
@@ -336,6 +343,51 @@ class TransactionsTest {
             });
             status.setRollbackOnly();
         });
+    }
+
+    @Test
+    void aTransactionOnAnotherDataSourceInsideOneThatRollsBackKeepsItsInvalidation() {
+        DataSource other = new DelegatingDataSource(dataSource());
+
+        transaction(true).executeWithoutResult(status -> {
+            new TransactionTemplate(new JdbcTransactionManager(other)).executeWithoutResult(inner -> {
+                updateThrough(other);
+                a.items.invalidate(id);
+                reloadOldValueOnB();
+            });
+            status.setRollbackOnly();
+        });
+
+        assertChangedEverywhere();
+    }
+
+    @Test
+    void aTransactionOnAnotherDataSourceAlsoInvalidatesForTheOneAroundIt() {
+        DataSource other = new DelegatingDataSource(dataSource());
+
+        transaction(true).executeWithoutResult(status -> {
+            new TransactionTemplate(new JdbcTransactionManager(other))
+                    .executeWithoutResult(inner -> a.rename(id, changed));
+            reloadOldValueOnB();
+        });
+
+        assertChangedEverywhere();
+    }
+
+    @Test
+    void aListenerThatJoinsTheFinishedTransactionLosesNoInvalidation() {
+        transaction(true).executeWithoutResult(status -> {
+            a.update(id, changed);
+            on(new TransactionSynchronization() {
+                @Override
+                public void afterCompletion(int outcome) {
+                    transaction(true).executeWithoutResult(joined -> a.items.invalidate(id));
+                    a.jdbc.sql("ROLLBACK").update();
+                }
+            });
+        });
+
+        assertChangedEverywhere();
     }
 
     @Test

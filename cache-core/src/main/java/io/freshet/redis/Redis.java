@@ -4,12 +4,16 @@ import io.freshet.MisconfigurationException;
 import io.freshet.runtime.Outage;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisCredentials;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
 import io.lettuce.core.SslOptions;
 import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.protocol.ProtocolVersion;
+import java.nio.CharBuffer;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.regex.Pattern;
@@ -36,6 +40,8 @@ public final class Redis implements AutoCloseable {
         client = RedisClient.create(uri);
         client.setOptions(ClientOptions.builder()
                 .autoReconnect(false)
+                .protocolVersion(ProtocolVersion.RESP2)
+                .pingBeforeActivateConnection(false)
                 .requestQueueSize(MAX_QUEUED_COMMANDS)
                 // Callers bound their own waits, which saves a timer for each command.
                 .timeoutOptions(TimeoutOptions.create())
@@ -43,8 +49,8 @@ public final class Redis implements AutoCloseable {
                         SocketOptions.builder().connectTimeout(CONNECT_LIMIT).build())
                 .sslOptions(ssl)
                 .build());
-        try (StatefulRedisConnection<byte[], byte[]> connection = connect()) {
-            connection.sync().time();
+        try {
+            logIn(uri);
         } catch (RuntimeException e) {
             Throwable cause = Outage.rootCause(e);
             if (REFUSAL.matcher(String.valueOf(cause.getMessage())).find()
@@ -55,6 +61,29 @@ public final class Redis implements AutoCloseable {
                         "Check the user, password, database and TLS settings under spring.data.redis.");
             }
             LOG.warn("Redis cannot be reached. Reads go without it until it can: {}", cause.toString());
+        }
+    }
+
+    /** Step by step, since Lettuce may report a refusal in its own handshake as a closed connection. */
+    private void logIn(RedisURI uri) {
+        RedisURI anonymous = RedisURI.Builder.redis(uri.getHost(), uri.getPort())
+                .withSsl(uri)
+                .withTimeout(CONNECT_LIMIT)
+                .build();
+        RedisCredentials credentials =
+                uri.getCredentialsProvider().resolveCredentials().block(CONNECT_LIMIT);
+        try (StatefulRedisConnection<String, String> connection = client.connect(anonymous)) {
+            RedisCommands<String, String> redis = connection.sync();
+            if (credentials != null && credentials.hasPassword()) {
+                CharBuffer password = CharBuffer.wrap(credentials.getPassword());
+                var unused = credentials.hasUsername()
+                        ? redis.auth(credentials.getUsername(), password)
+                        : redis.auth(password);
+            }
+            if (uri.getDatabase() != 0) {
+                redis.select(uri.getDatabase());
+            }
+            redis.time();
         }
     }
 

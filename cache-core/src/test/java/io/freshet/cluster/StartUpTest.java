@@ -3,6 +3,15 @@ package io.freshet.cluster;
 import static io.freshet.Source.DATABASE;
 import static io.freshet.Source.L1;
 import static io.freshet.cluster.Cluster.until;
+import static io.lettuce.core.protocol.CommandType.EVAL;
+import static io.lettuce.core.protocol.CommandType.EVALSHA;
+import static io.lettuce.core.protocol.CommandType.GET;
+import static io.lettuce.core.protocol.CommandType.GETRANGE;
+import static io.lettuce.core.protocol.CommandType.MGET;
+import static io.lettuce.core.protocol.CommandType.SELECT;
+import static io.lettuce.core.protocol.CommandType.SET;
+import static io.lettuce.core.protocol.CommandType.TIME;
+import static io.lettuce.core.protocol.CommandType.UNLINK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -13,6 +22,7 @@ import io.freshet.postgres.PostgresSchema;
 import io.freshet.setup.Connections;
 import io.freshet.testing.Link;
 import io.freshet.testing.Ports;
+import io.lettuce.core.AclSetuserArgs;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -140,6 +150,28 @@ class StartUpTest {
     void aMalformedKafkaAddressIsRefused() {
         assertThat(refusal(() -> cluster.connect("127.0.0.1", redis, true)).problem())
                 .contains("bootstrap.servers");
+    }
+
+    @Test
+    void aRedisUserWithTheDocumentedRightsIsEnough() {
+        String user = cluster.database;
+        AclSetuserArgs rights =
+                AclSetuserArgs.Builder.on().addPassword("secret").keyPattern("freshet:*");
+        Stream.of(MGET, GET, GETRANGE, SET, UNLINK, EVAL, EVALSHA, TIME, SELECT).forEach(rights::addCommand);
+        cluster.redis(commands -> commands.aclSetuser(user, rights));
+        Connections connections = cluster.connect(kafka, redis.replace("//", "//" + user + ":secret@"), true);
+        cluster.publisher(connections);
+        TestNode node = cluster.node(connections);
+
+        node.read(1);
+        cluster.awaitInRedis(1);
+        cluster.awaitSwept(node.rename(1, "new"));
+    }
+
+    @Test
+    void aRedisDatabaseThatDoesNotExistIsRefused() {
+        assertThat(refusal(() -> cluster.connect(kafka, redis + "/99", true)).problem())
+                .contains("DB index");
     }
 
     @Test

@@ -24,7 +24,7 @@ CREATE TABLE typed (
     years interval year, bits varbit(3), plain json, tree jsonb, bytes bytea, grid int[], labels varchar(5)[],
     blobs bytea[], trees jsonb[], instants timestamptz[], mood mood, moods mood[], cost money2, costs money2[],
     lists numbers[], pair pair, pairs pair[], address inet, period tstzrange, tags extensions.hstore, boxes box[],
-    search tsquery, cash money, letter "char", spans interval(0)[]
+    search tsquery, cash money, letter "char", spans interval(0)[], language regconfig
 );
 
 CREATE TABLE computed (

@@ -35,6 +35,7 @@ class BodiesTest {
                 arguments("{\"stock\":" + "1".repeat(500_000) + "}", "length"),
                 arguments("{\"stock\":1e999999999}", "1000 digits"),
                 arguments("{\"stock\":1e-99999999999}", "1000 digits"),
+                arguments("{\"stock\":[" + "1e999,".repeat(2001) + "1]}", "digits in all"),
                 arguments("{\"name\":\"a\\u0000\"}", "NUL"),
                 arguments("{\"name\":\"a\0\"}", "code 0"),
                 arguments("{\"name\":\"\\ud800\"}", "surrogate"));

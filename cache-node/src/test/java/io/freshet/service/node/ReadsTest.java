@@ -37,6 +37,18 @@ class ReadsTest {
     }
 
     @Test
+    void aBatchWhoseRowsAreTooLargeTogetherIsRefused() {
+        int id = Shop.newProduct();
+        A.put(entry("typed", id), "{\"words\":\"" + "x".repeat(1_000_000) + "\"}")
+                .expect(201);
+        String spellings = Stream.iterate("key=" + id, key -> key.replace("=", "=0"))
+                .limit(34)
+                .collect(joining("&"));
+
+        A.get("typed/entries?" + spellings).expectProblem(400, "32 MiB");
+    }
+
+    @Test
     void anotherNodeFindsItInRedis() {
         // A fill may still be on its way to Redis, so each attempt takes a new row.
         await().untilAsserted(() -> {

@@ -32,6 +32,7 @@ public final class ApiHandler implements HttpRequestHandler {
     public static final String ROOT = "/v1";
 
     private static final int MAX_BATCH = 1000;
+    private static final int MAX_BATCH_MIB = 32;
     private static final String SOURCE = "Freshet-Source";
     private static final String VERSION = "Freshet-Version";
     private static final String MIN_VERSION = "Freshet-Min-Version";
@@ -114,10 +115,16 @@ public final class ApiHandler implements HttpRequestHandler {
         Map<String, Read<Document>> reads = cache.readAll(Set.copyOf(keys.values()), minVersion(request));
         Document.Builder rows = new Document.Builder();
         Source farthest = Source.L1;
+        long bytes = 0;
         for (Map.Entry<String, String> key : keys.entrySet()) {
             Read<Document> read = Objects.requireNonNull(reads.get(key.getValue()));
             farthest = read.source().compareTo(farthest) > 0 ? read.source() : farthest;
             if (read.value() != null) {
+                bytes += read.value().bytes().length;
+                if (bytes > MAX_BATCH_MIB << 20) {
+                    throw Problem.malformed(
+                            "The rows of this batch exceed " + MAX_BATCH_MIB + " MiB. Ask for fewer keys at once");
+                }
                 rows.add(key.getKey(), read.value());
             }
         }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +100,10 @@ public final class PostgresDatabase implements Database {
     private Map<String, StoredRow> query(String sql, TableKey tableKey, List<String> keys) {
         return Objects.requireNonNull(jdbc.execute(sql, (PreparedStatement statement) -> {
             bindKeys(statement, 0, tableKey, keys);
-            parse(statement, reason -> Problem.malformed("A key does not fit " + tableKey.names() + ". " + reason));
+            parse(
+                    statement,
+                    PostgresErrors::isBadInput,
+                    reason -> Problem.malformed("A key does not fit " + tableKey.names() + ". " + reason));
             statement.getMoreResults();
             Map<String, StoredRow> found = new HashMap<>();
             try (ResultSet rows = statement.getResultSet()) {
@@ -130,7 +134,10 @@ public final class PostgresDatabase implements Database {
             if (type.kind() == Kind.OTHER && !value.isNull()) {
                 Boolean kept = jdbc.execute(PostgresSql.keeps(type), (PreparedStatement statement) -> {
                     bindTexts(statement, 1, strings(value).toArray(String[]::new));
-                    parse(statement, reason -> Problem.unfit("Column " + column.label() + ": " + reason));
+                    parse(
+                            statement,
+                            PostgresErrors::isBadValue,
+                            reason -> Problem.unfit("Column " + column.label() + ": " + reason));
                     try (ResultSet row = statement.getResultSet()) {
                         return row.next() && row.getBoolean(1);
                     }
@@ -149,11 +156,13 @@ public final class PostgresDatabase implements Database {
     }
 
     /** Runs a statement in which the database parses a client's text. */
-    private static void parse(PreparedStatement statement, Function<String, Problem> refusal) throws SQLException {
+    private static void parse(
+            PreparedStatement statement, Predicate<SQLException> isClients, Function<String, Problem> refusal)
+            throws SQLException {
         try {
             statement.execute();
         } catch (SQLException e) {
-            if (PostgresErrors.isBadInput(e)) {
+            if (isClients.test(e)) {
                 throw refusal.apply(PostgresErrors.reason(e));
             }
             throw e;

@@ -46,7 +46,12 @@ final class PostgresErrors {
      * error, hstore as an internal one, and a name in another database as a missing feature.
      */
     static boolean isBadInput(SQLException failure) {
-        return String.valueOf(failure.getSQLState()).matches("22...|4260[12]|XX000|0A000");
+        return String.valueOf(failure.getSQLState()).matches("22...|4260[12]|42622|XX000|0A000");
+    }
+
+    /** For a statement that names no table: a value, such as a regclass, may also name something that is not there. */
+    static boolean isBadValue(SQLException failure) {
+        return isBadInput(failure) || String.valueOf(failure.getSQLState()).matches("42(?!501)...|3F000");
     }
 
     static String reason(SQLException failure) {

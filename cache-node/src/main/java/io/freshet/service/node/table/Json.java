@@ -20,6 +20,7 @@ public final class Json {
 
     private static final int MAX_DEPTH = 100;
     private static final int MAX_DIGITS = 1000;
+    private static final int MAX_TOTAL_DIGITS = 2_000_000;
 
     private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
@@ -48,7 +49,10 @@ public final class Json {
         if (value.isMissingNode()) {
             throw Problem.malformed("Malformed JSON: it is empty");
         }
-        requireStorable(value);
+        if (requireStorable(value) > MAX_TOTAL_DIGITS) {
+            throw Problem.malformed(
+                    "The JSON numbers have more than " + MAX_TOTAL_DIGITS + " digits in all when written out");
+        }
         return value;
     }
 
@@ -89,18 +93,23 @@ public final class Json {
                         "");
     }
 
-    private static void requireStorable(JsonNode value) {
+    /** Returns how many digits its decimal numbers have. 1e999 is short until the database writes it out. */
+    private static long requireStorable(JsonNode value) {
+        long digits = 0;
         if (value.isString()) {
             requireStorable(value.stringValue());
         } else if (value.isBigDecimal()) {
-            // 1e100000 is short until the database writes it out.
             BigDecimal number = value.decimalValue();
-            if (Math.max((long) number.precision() - number.scale(), number.scale()) > MAX_DIGITS) {
+            digits = Math.max((long) number.precision() - number.scale(), number.scale());
+            if (digits > MAX_DIGITS) {
                 throw tooManyDigits();
             }
         }
         value.propertyNames().forEach(Json::requireStorable);
-        value.forEach(Json::requireStorable);
+        for (JsonNode member : value) {
+            digits += requireStorable(member);
+        }
+        return digits;
     }
 
     private static void requireStorable(String text) {

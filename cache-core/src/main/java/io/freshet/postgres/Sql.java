@@ -14,36 +14,36 @@ final class Sql {
     /** Changes with a restart, a failover, a clone, and a restore into the same server. */
     private static final String INCARNATION = """
             concat_ws('/', extract(epoch FROM pg_postmaster_start_time()), current_database(), \
-            pg_relation_filenode('freshet.counter'))""";
+            pg_relation_filenode('freshet_log.counter'))""";
 
     private static final String CURRENT = "c.namespace = ? AND c.incarnation = " + INCARNATION;
     private static final String CLAIMED = CURRENT + " AND c.log_id = ? AND c.claimed = ?";
 
     static final String APPEND = """
-            INSERT INTO freshet.outbox (namespace, write_id, cache, keys)
+            INSERT INTO freshet_log.outbox (namespace, write_id, cache, keys)
             SELECT ?, * FROM unnest(?::bigint[], ?::text[], ?::text[])""";
 
     static final String NOTHING = "SELECT";
 
     static final String READ_COUNTER = """
             SELECT current_setting('transaction_read_only')::boolean, log_id, claimed, published
-            FROM (SELECT) always LEFT JOIN freshet.counter c ON\s""" + CURRENT;
+            FROM (SELECT) always LEFT JOIN freshet_log.counter c ON\s""" + CURRENT;
 
-    static final String RETIRE = "UPDATE freshet.counter SET incarnation = '' WHERE namespace = ? AND log_id = ?";
+    static final String RETIRE = "UPDATE freshet_log.counter SET incarnation = '' WHERE namespace = ? AND log_id = ?";
 
     /** Rows committed before the new log count as published, since every cache starts cold under it. */
     static final String RENEW = """
-            INSERT INTO freshet.counter AS c VALUES (?, ?, %s, 0, 0, pg_current_snapshot(), NULL)
+            INSERT INTO freshet_log.counter AS c VALUES (?, ?, %s, 0, 0, pg_current_snapshot(), NULL)
             ON CONFLICT (namespace) DO UPDATE
             SET log_id = excluded.log_id, incarnation = excluded.incarnation, claimed = 0, published = 0,
                 published_snapshot = excluded.published_snapshot, clears = NULL
             WHERE c.incarnation <> excluded.incarnation""".formatted(INCARNATION);
 
     static final String TAKE_OVER =
-            "UPDATE freshet.counter c SET claimed = claimed + 1 WHERE " + CLAIMED + " RETURNING published, clears";
+            "UPDATE freshet_log.counter c SET claimed = claimed + 1 WHERE " + CLAIMED + " RETURNING published, clears";
 
     static final String ADVANCE = """
-            UPDATE freshet.counter c
+            UPDATE freshet_log.counter c
             SET claimed = claimed + 1, published = claimed, published_snapshot = ?::pg_snapshot,
                 clears = coalesce(?::bytea, clears)
             WHERE\s""" + CLAIMED;
@@ -56,7 +56,7 @@ final class Sql {
             """
             SELECT pg_current_snapshot()::text, w.cache, w.bytes, w.write_id,
                 CASE WHEN sum(w.bytes) OVER (ROWS UNBOUNDED PRECEDING) <= ? THEN w.keys END
-            FROM freshet.counter c LEFT JOIN LATERAL (
+            FROM freshet_log.counter c LEFT JOIN LATERAL (
                 SELECT cache, write_id, keys, %s + octet_length(cache) + coalesce(octet_length(keys), 0) AS bytes
                 FROM (%s) o WHERE cache <> ALL (?::text[]) LIMIT ?) w ON true
             WHERE %s""".formatted(ROW_BYTES, rowsBetween("c.published_snapshot", "pg_current_snapshot()"), CLAIMED);
@@ -64,10 +64,10 @@ final class Sql {
     /** Deletes what was published after the given snapshot. Answers how many, and the snapshot that it reached. */
     static final String DELETE_PUBLISHED = """
             WITH c AS (
-                SELECT namespace, published_snapshot, ?::pg_snapshot AS cleaned FROM freshet.counter c
+                SELECT namespace, published_snapshot, ?::pg_snapshot AS cleaned FROM freshet_log.counter c
                 WHERE %s AND c.log_id = ?),
             gone AS (
-                DELETE FROM freshet.outbox WHERE ctid = ANY (ARRAY(
+                DELETE FROM freshet_log.outbox WHERE ctid = ANY (ARRAY(
                     SELECT o.ctid FROM c, LATERAL (%s) o
                     WHERE pg_visible_in_snapshot(o.xid, c.published_snapshot) LIMIT ?))
                 RETURNING 1)
@@ -79,7 +79,7 @@ final class Sql {
     static final String INSPECT_SERVER = """
             SELECT pg_is_in_recovery(), quote_ident(current_user), count(*)
             FROM pg_class t JOIN pg_namespace s ON s.oid = t.relnamespace
-            WHERE s.nspname = 'freshet' AND t.relname IN ('format', 'counter', 'outbox')""";
+            WHERE s.nspname = 'freshet_log' AND t.relname IN ('format', 'counter', 'outbox')""";
 
     static final int TABLES = 3;
 
@@ -89,29 +89,29 @@ final class Sql {
             FROM (VALUES ('format', 'SELECT'), ('counter', 'SELECT'), ('counter', 'INSERT'), ('counter', 'UPDATE'),
                 ('outbox', 'SELECT'), ('outbox', 'INSERT'), ('outbox', 'DELETE')) need (name, privilege)
             JOIN pg_class t ON t.relname = need.name
-            JOIN pg_namespace s ON s.oid = t.relnamespace AND s.nspname = 'freshet'""";
+            JOIN pg_namespace s ON s.oid = t.relnamespace AND s.nspname = 'freshet_log'""";
 
-    static final String READ_FORMAT = "SELECT coalesce(max(version), 0) FROM freshet.format";
+    static final String READ_FORMAT = "SELECT coalesce(max(version), 0) FROM freshet_log.format";
 
     /** Processes that start together would otherwise collide in the catalogue. */
     static final String LOCK_SCHEMA = "SELECT pg_advisory_xact_lock(hashtext('freshet'))";
 
     static String grants(String quotedRole) {
         return """
-                GRANT USAGE ON SCHEMA freshet TO %1$s;
-                GRANT SELECT ON freshet.format TO %1$s;
-                GRANT SELECT, INSERT, UPDATE ON freshet.counter TO %1$s;
-                GRANT SELECT, INSERT, DELETE ON freshet.outbox TO %1$s;
+                GRANT USAGE ON SCHEMA freshet_log TO %1$s;
+                GRANT SELECT ON freshet_log.format TO %1$s;
+                GRANT SELECT, INSERT, UPDATE ON freshet_log.counter TO %1$s;
+                GRANT SELECT, INSERT, DELETE ON freshet_log.outbox TO %1$s;
                 """.formatted(quotedRole);
     }
 
     /** The rows that the earlier snapshot could not see. The upper bound keeps the planner on the index. */
     private static String rowsBetween(String earlier, String later) {
         return """
-                SELECT ctid, * FROM freshet.outbox WHERE namespace = c.namespace
+                SELECT ctid, * FROM freshet_log.outbox WHERE namespace = c.namespace
                     AND xid >= pg_snapshot_xmax(%1$s) AND xid < pg_snapshot_xmax(%2$s)
                 UNION ALL
-                SELECT ctid, * FROM freshet.outbox WHERE namespace = c.namespace
+                SELECT ctid, * FROM freshet_log.outbox WHERE namespace = c.namespace
                     AND xid = ANY (ARRAY(SELECT pg_snapshot_xip(%1$s)))""".formatted(earlier, later);
     }
 }

@@ -1,9 +1,10 @@
 -- Freshet's tables, format 1, for PostgreSQL 13 or later. All namespaces of a database share them.
-CREATE SCHEMA IF NOT EXISTS freshet;
+-- The schema is not called freshet, which would put it first on the search path of a role of that name.
+CREATE SCHEMA IF NOT EXISTS freshet_log;
 
-CREATE TABLE IF NOT EXISTS freshet.format (version integer PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS freshet_log.format (version integer PRIMARY KEY);
 
-CREATE TABLE IF NOT EXISTS freshet.counter (
+CREATE TABLE IF NOT EXISTS freshet_log.counter (
     namespace          text PRIMARY KEY,
     log_id             bigint NOT NULL,
     incarnation        text NOT NULL,
@@ -13,7 +14,7 @@ CREATE TABLE IF NOT EXISTS freshet.counter (
     clears             bytea
 ) WITH (vacuum_truncate = false);
 
-CREATE TABLE IF NOT EXISTS freshet.outbox (
+CREATE TABLE IF NOT EXISTS freshet_log.outbox (
     namespace text NOT NULL,
     xid       xid8 NOT NULL DEFAULT pg_current_xact_id(),
     id        bigint GENERATED ALWAYS AS IDENTITY,
@@ -23,4 +24,4 @@ CREATE TABLE IF NOT EXISTS freshet.outbox (
     PRIMARY KEY (namespace, xid, id)
 ) WITH (vacuum_truncate = false);
 
-INSERT INTO freshet.format SELECT 1 WHERE NOT EXISTS (SELECT FROM freshet.format);
+INSERT INTO freshet_log.format SELECT 1 WHERE NOT EXISTS (SELECT FROM freshet_log.format);

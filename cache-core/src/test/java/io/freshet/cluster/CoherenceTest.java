@@ -209,7 +209,7 @@ class CoherenceTest {
     void publishedRowsLeaveTheOutbox() {
         a.awaitApplied(a.rename(id, "new"));
 
-        until(() -> cluster.query("SELECT count(*) FROM freshet.outbox").equals("0"));
+        until(() -> cluster.query("SELECT count(*) FROM freshet_log.outbox").equals("0"));
         until(() -> a.meters.get("freshet.writes.pending").gauge().value() == 0);
     }
 }

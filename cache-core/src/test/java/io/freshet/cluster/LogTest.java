@@ -35,7 +35,7 @@ class LogTest {
     }
 
     private String insertRows(String cache, String keyExpression, int count) {
-        return "INSERT INTO freshet.outbox (namespace, cache, keys) SELECT '%s', '%s', %s FROM generate_series(1, %d) n"
+        return "INSERT INTO freshet_log.outbox (namespace, cache, keys) SELECT '%s', '%s', %s FROM generate_series(1, %d) n"
                 .formatted(cluster.namespace.name(), cache, keyExpression, count);
     }
 
@@ -45,7 +45,7 @@ class LogTest {
     }
 
     private void awaitEmptyOutbox() {
-        until(() -> cluster.query("SELECT count(*) FROM freshet.outbox").equals("0"));
+        until(() -> cluster.query("SELECT count(*) FROM freshet_log.outbox").equals("0"));
     }
 
     @Test
@@ -94,7 +94,7 @@ class LogTest {
         TestNode node = cluster.node();
         node.read(1);
 
-        cluster.sql("INSERT INTO freshet.outbox (namespace, cache, keys) SELECT '%s', n::text, repeat('k', 100000) "
+        cluster.sql("INSERT INTO freshet_log.outbox (namespace, cache, keys) SELECT '%s', n::text, repeat('k', 100000) "
                         .formatted(cluster.namespace.name())
                 + "FROM generate_series(1, 40) n");
 
@@ -210,7 +210,7 @@ class LogTest {
         TestNode node = cluster.node();
         until(() -> node.applied().number() > 5);
 
-        assertStartsColdAfter(node, "UPDATE freshet.counter SET claimed = 1, published = 0");
+        assertStartsColdAfter(node, "UPDATE freshet_log.counter SET claimed = 1, published = 0");
     }
 
     @Test
@@ -218,8 +218,8 @@ class LogTest {
         cluster.publisher();
 
         assertStartsColdAfter(cluster.node(), """
-                BEGIN; LOCK freshet.counter; CREATE TEMP TABLE dump AS TABLE freshet.counter;
-                TRUNCATE freshet.counter; INSERT INTO freshet.counter TABLE dump; COMMIT""");
+                BEGIN; LOCK freshet_log.counter; CREATE TEMP TABLE dump AS TABLE freshet_log.counter;
+                TRUNCATE freshet_log.counter; INSERT INTO freshet_log.counter TABLE dump; COMMIT""");
     }
 
     private void assertStartsColdAfter(TestNode node, String sql) {

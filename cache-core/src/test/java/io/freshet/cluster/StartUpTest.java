@@ -78,7 +78,7 @@ class StartUpTest {
         cluster.publisher(connections);
         TestNode node = cluster.node(connections);
         node.awaitApplied(node.rename(1, "new"));
-        until(() -> cluster.query("SELECT count(*) FROM freshet.outbox").equals("0"));
+        until(() -> cluster.query("SELECT count(*) FROM freshet_log.outbox").equals("0"));
     }
 
     @Test
@@ -101,13 +101,21 @@ class StartUpTest {
                 .toList()
                 .forEach(CompletableFuture::join);
 
-        assertThat(cluster.query("SELECT count(*) FROM freshet.format")).isEqualTo("1");
+        assertThat(cluster.query("SELECT count(*) FROM freshet_log.format")).isEqualTo("1");
+    }
+
+    @Test
+    void aRoleNamedFreshetKeepsItsDefaultSchema() {
+        PostgresSchema.require(cluster.application, true);
+
+        assertThat(cluster.query("SELECT current_user || ' ' || current_schema"))
+                .isEqualTo("freshet public");
     }
 
     @Test
     void tablesOfALaterFormatAreRefused() {
         PostgresSchema.require(cluster.application, true);
-        cluster.sql("UPDATE freshet.format SET version = 2");
+        cluster.sql("UPDATE freshet_log.format SET version = 2");
 
         assertThat(refusal(cluster::connect).problem()).contains("format 2");
     }

@@ -47,7 +47,7 @@ class ConfigurationTest {
             freshet.caches.items.ttl        | 0           | ttl is PT0S
             freshet.defaults.l1-size        | 100         | such as 64MB
             freshet.loads.max-concurrent    | 0           | at least 1
-            freshet.initialize              | false       | CREATE TABLE IF NOT EXISTS freshet.outbox
+            freshet.initialize              | false       | CREATE TABLE IF NOT EXISTS freshet_log.outbox
             spring.data.redis.cluster.nodes | ${spring.data.redis.host}:${spring.data.redis.port} | single Redis address
             """)
     void aMistakeStopsStartUpAndSaysWhatToDo(String name, String value, String advice, CapturedOutput output) {

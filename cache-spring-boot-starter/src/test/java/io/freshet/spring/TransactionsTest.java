@@ -62,7 +62,7 @@ class TransactionsTest {
                 CREATE FUNCTION announce() RETURNS trigger LANGUAGE plpgsql AS $$
                 DECLARE n bigint := nextval('statement_no');
                 BEGIN INSERT INTO announced SELECT n, xid, keys FROM added; RETURN NULL; END $$;
-                CREATE TRIGGER announce AFTER INSERT ON freshet.outbox REFERENCING NEW TABLE AS added
+                CREATE TRIGGER announce AFTER INSERT ON freshet_log.outbox REFERENCING NEW TABLE AS added
                     FOR EACH STATEMENT EXECUTE FUNCTION announce()""").update();
     }
 
@@ -187,7 +187,7 @@ class TransactionsTest {
 
     @Test
     void aWriteWhoseInvalidationFailsRollsBack() {
-        a.jdbc.sql("ALTER TABLE freshet.outbox ADD CHECK (keys <> '" + id + "')")
+        a.jdbc.sql("ALTER TABLE freshet_log.outbox ADD CHECK (keys <> '" + id + "')")
                 .update();
 
         assertThatThrownBy(() -> transaction(true).executeWithoutResult(status -> a.rename(id, changed)))

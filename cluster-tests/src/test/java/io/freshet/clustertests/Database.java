@@ -44,18 +44,18 @@ final class Database {
 
     /** The round that is being made. */
     Version claimed() {
-        return Version.parse(text("SELECT lpad(to_hex(log_id), 16, '0') || '-' || claimed FROM freshet.counter"));
+        return Version.parse(text("SELECT lpad(to_hex(log_id), 16, '0') || '-' || claimed FROM freshet_log.counter"));
     }
 
     /** The last round that Kafka acknowledged. */
     long published() {
-        return number("SELECT published FROM freshet.counter");
+        return number("SELECT published FROM freshet_log.counter");
     }
 
     /** Outbox rows for this row that no acknowledged round has carried. */
     long unpublishedInvalidations(Row row) {
         return number("""
-                SELECT count(*) FROM freshet.outbox JOIN freshet.counter USING (namespace)
+                SELECT count(*) FROM freshet_log.outbox JOIN freshet_log.counter USING (namespace)
                 WHERE cache = '%s' AND keys = '%s' AND NOT pg_visible_in_snapshot(xid, published_snapshot)
                 """.formatted(row.cache(), row.key()));
     }

@@ -35,7 +35,7 @@ class MisconfigurationTest {
                 Map.of("freshet.namespace", Cluster.NAMESPACE),
                 "lacks Freshet's tables",
                 "freshet.initialize=true",
-                "CREATE TABLE IF NOT EXISTS freshet.outbox");
+                "CREATE TABLE IF NOT EXISTS freshet_log.outbox");
     }
 
     @Test

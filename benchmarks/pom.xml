@@ -14,6 +14,7 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
+    <maven.install.skip>true</maven.install.skip>
   </properties>
 
   <dependencies>

@@ -12,6 +12,10 @@
   <artifactId>cluster-tests</artifactId>
   <description>The packaged services on real servers, through faults</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.freshet</groupId>

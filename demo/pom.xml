@@ -12,6 +12,10 @@
   <artifactId>demo</artifactId>
   <description>A cluster on loopback, and a tour of it</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.freshet</groupId>

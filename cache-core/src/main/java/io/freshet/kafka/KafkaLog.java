@@ -28,12 +28,15 @@ public final class KafkaLog implements Log, AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(KafkaLog.class);
     private static final String UNRESOLVED = "No resolvable bootstrap";
+    private static final Duration RESOLVE_PAUSE = Duration.ofSeconds(5);
     private static final Duration ACK_LIMIT = Duration.ofMillis(KafkaSettings.DELIVERY_MILLIS + 1000L);
 
     private final KafkaSettings settings;
     private final TopicPartition partition;
     private final boolean initialize;
     private final boolean reachedAtStart;
+    private @Nullable KafkaException unresolved;
+    private long unresolvedAt;
     private @Nullable Admin admin;
     private @Nullable Producer<byte[], byte[]> producer;
 
@@ -86,6 +89,8 @@ public final class KafkaLog implements Log, AutoCloseable {
 
     @Override
     public Reader read(long recordsBack) {
+        // Every new client logs all its settings, so none is made just to find Kafka down.
+        topic().require(initialize);
         return new KafkaReader(settings, partition, recordsBack);
     }
 
@@ -97,11 +102,16 @@ public final class KafkaLog implements Log, AutoCloseable {
     }
 
     private Admin createAdmin() {
+        if (unresolved != null && System.nanoTime() - unresolvedAt < RESOLVE_PAUSE.toNanos()) {
+            throw unresolved;
+        }
         try {
             return Admin.create(settings.admin());
         } catch (KafkaException e) {
             String reason = String.valueOf(Outage.rootCause(e).getMessage());
             if (reason.startsWith(UNRESOLVED)) {
+                unresolved = e;
+                unresolvedAt = System.nanoTime();
                 throw e;
             }
             throw new MisconfigurationException(

@@ -155,6 +155,16 @@ class StartUpTest {
     }
 
     @Test
+    void aKafkaAddressThatDoesNotResolveIsAnOutage() {
+        // Half an IPv6 address fails to resolve without asking a name server.
+        Connections connections = cluster.connect("[1:2]:9092", redis, true);
+        TestNode node = cluster.start(connections, "test");
+
+        assertThat(node.node.freshness().degraded()).isTrue();
+        assertThat(node.read(1).value()).isEqualTo("old");
+    }
+
+    @Test
     void aMalformedKafkaAddressIsRefused() {
         assertThat(refusal(() -> cluster.connect("127.0.0.1", redis, true)).problem())
                 .contains("bootstrap.servers");

@@ -19,8 +19,8 @@ public interface Codec<V> {
     /** Rebuilds a value without changing the bytes. If this throws for an entry from Redis, that is a miss. */
     V decode(byte[] bytes);
 
-    /** Whether all readers may be given the same instance. If not, each hit decodes one of its own. */
-    default boolean immutable() {
+    /** Whether nothing in this value can change, so that readers may share it. If not, each hit decodes its own. */
+    default boolean isImmutable(V value) {
         return false;
     }
 

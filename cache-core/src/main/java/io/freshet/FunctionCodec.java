@@ -11,6 +11,11 @@ record FunctionCodec<V>(String shape, Function<V, byte[]> encoder, Function<byte
     }
 
     @Override
+    public boolean isImmutable(V value) {
+        return immutable;
+    }
+
+    @Override
     public V decode(byte[] bytes) {
         return decoder.apply(bytes);
     }

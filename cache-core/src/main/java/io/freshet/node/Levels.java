@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.freshet.Codec;
 import io.freshet.Source;
 import io.freshet.runtime.Clock;
+import io.freshet.runtime.Pace;
 import io.freshet.shared.Entry;
 import io.freshet.shared.SharedEntries;
 import io.freshet.shared.SharedEntries.Found;
@@ -83,10 +84,9 @@ final class Levels<K, V> {
         if (lookups.isEmpty() || asked.asOf == 0 || progress.freshAsOf() <= guard.notBefore(asked.started, floor)) {
             return;
         }
-        Map<String, Found> entries = shared.read(
-                asked.view.logId,
-                cache,
-                lookups.stream().map(lookup -> lookup.text).toList());
+        List<String> texts = lookups.stream().map(lookup -> lookup.text).toList();
+        Map<String, Found> entries =
+                shared.read(asked.view.logId, cache, texts, Pace.BLOCKING).join();
         for (Lookup<K, V> lookup : lookups) {
             Found found = entries.get(lookup.text);
             if (found != null && found.entry().fingerprint() == fingerprint) {
@@ -112,7 +112,8 @@ final class Levels<K, V> {
             return;
         }
         long ttl = Math.min(MILLISECONDS.toNanos(entry.ttlMillis()), settings.ttlNanos(bytes == null));
-        Copy<V> copy = new Copy<>(lookup.text, value, bytes, codec.immutable(), Clock.NEVER, asked.started + ttl);
+        Copy<V> copy = new Copy<>(
+                lookup.text, value, bytes, value == null || codec.isImmutable(value), Clock.NEVER, asked.started + ttl);
         local.admit(lookup.canonical, copy, () -> guard.admits(cache, lookup.text, stamp) && isUncleared(entry, stamp));
         lookup.answer(value, Source.L2, demand.freshAsOf());
     }
@@ -130,13 +131,16 @@ final class Levels<K, V> {
             meters.unstorable.increment();
         }
         return new Loaded<>(
-                stamp, new Copy<>(key, value, bytes, codec.immutable(), loadedAsOf, expiresAt), bytes, storable);
+                stamp,
+                new Copy<>(key, value, bytes, value == null || codec.isImmutable(value), loadedAsOf, expiresAt),
+                bytes,
+                storable);
     }
 
     private byte @Nullable [] encode(V value) {
         try {
             byte[] bytes = codec.encode(value);
-            if (!codec.immutable()) {
+            if (!codec.isImmutable(value)) {
                 // Otherwise a codec that cannot read its own bytes would fail every hit.
                 codec.decode(bytes);
             }

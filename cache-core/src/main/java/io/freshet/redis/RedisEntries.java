@@ -4,6 +4,7 @@ import io.freshet.log.Namespace;
 import io.freshet.redis.RedisKeys.Place;
 import io.freshet.runtime.Clock;
 import io.freshet.runtime.Outage;
+import io.freshet.runtime.Pace;
 import io.freshet.runtime.Scheduler;
 import io.freshet.runtime.Waits;
 import io.freshet.shared.Entry;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import org.slf4j.LoggerFactory;
 
@@ -47,10 +49,10 @@ public final class RedisEntries implements SharedEntries, AutoCloseable {
     }
 
     @Override
-    public Map<String, Found> read(long logId, String cache, List<String> keys) {
+    public CompletableFuture<Map<String, Found>> read(long logId, String cache, List<String> keys, Pace pace) {
         RedisAsyncCommands<byte[], byte[]> redis = connection.commands();
         if (redis == null) {
-            return Map.of();
+            return CompletableFuture.completedFuture(Map.of());
         }
         RedisKeys log = names(logId);
         String prefix = RedisKeys.cachePrefix(cache);
@@ -65,14 +67,21 @@ public final class RedisEntries implements SharedEntries, AutoCloseable {
                 wanted.add(log.mark(place.bucket()));
             }
         }
-        List<KeyValue<byte[], byte[]>> values;
-        try {
-            Duration limit = READ_LIMIT.plus(READ_LIMIT_PER_KEY.multipliedBy(keys.size()));
-            values = Waits.result(redis.mget(wanted.toArray(byte[][]::new)), limit, "read from Redis");
-        } catch (RuntimeException e) {
-            connection.failed(e);
-            return Map.of();
-        }
+        CompletableFuture<List<KeyValue<byte[], byte[]>>> reply =
+                redis.mget(wanted.toArray(byte[][]::new)).toCompletableFuture();
+        Duration limit = READ_LIMIT.plus(READ_LIMIT_PER_KEY.multipliedBy(keys.size()));
+        return pace.until(reply, limit.toNanos()).thenApply(answered -> {
+            try {
+                return found(keys, places, markIndex, Waits.result(reply, Duration.ZERO, "read from Redis"));
+            } catch (RuntimeException e) {
+                connection.failed(e);
+                return Map.of();
+            }
+        });
+    }
+
+    private Map<String, Found> found(
+            List<String> keys, List<Place> places, int[] markIndex, List<KeyValue<byte[], byte[]>> values) {
         long now = connection.redisMillis();
         Map<String, Found> found = new HashMap<>();
         for (int i = 0; i < keys.size(); i++) {

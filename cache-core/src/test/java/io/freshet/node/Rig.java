@@ -12,6 +12,7 @@ import io.freshet.log.Round;
 import io.freshet.log.RoundFormat;
 import io.freshet.outbox.Outbox;
 import io.freshet.outbox.OutboxRow;
+import io.freshet.runtime.Pace;
 import io.freshet.runtime.Scheduler;
 import io.freshet.runtime.Timing;
 import io.freshet.shared.Entry;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
@@ -243,7 +245,7 @@ final class Rig {
     /** Never deletes anything, like a Redis that misses every sweep. */
     private final class FakeRedis implements SharedEntries {
         @Override
-        public Map<String, Found> read(long id, String name, List<String> keys) {
+        public CompletableFuture<Map<String, Found>> read(long id, String name, List<String> keys, Pace pace) {
             Map<String, Found> found = new HashMap<>();
             for (String key : keys) {
                 Entry entry = redis.get(id + name + key);
@@ -252,7 +254,7 @@ final class Rig {
                 }
             }
             afterRedisRead.run();
-            return found;
+            return CompletableFuture.completedFuture(found);
         }
 
         @Override

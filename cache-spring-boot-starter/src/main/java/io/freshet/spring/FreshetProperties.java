@@ -15,6 +15,8 @@ import org.springframework.util.unit.DataSize;
  *
  * @param namespace Name of the outbox, topic and Redis keys. Processes that cache the same data must share it.
  * @param initialize Whether to create the tables and the topic where they are missing.
+ * @param dataSource Name of the DataSource bean whose database holds the outbox. Needed if there are several and none is
+ *     primary.
  * @param maxStaleness Longest time after a write for which a read may still return the old value.
  * @param publisher The standby publisher in this process.
  * @param loads Limits on the loads of this node.
@@ -26,6 +28,7 @@ import org.springframework.util.unit.DataSize;
 public record FreshetProperties(
         @DefaultValue("default") String namespace,
         @DefaultValue("false") boolean initialize,
+        @Nullable String dataSource,
         @DefaultValue("2s") Duration maxStaleness,
         @DefaultValue Publisher publisher,
         @DefaultValue Loads loads,

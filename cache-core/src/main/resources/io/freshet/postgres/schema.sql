@@ -15,12 +15,13 @@ CREATE TABLE IF NOT EXISTS freshet_log.counter (
 ) WITH (vacuum_truncate = false);
 
 CREATE TABLE IF NOT EXISTS freshet_log.outbox (
-    namespace text NOT NULL,
-    xid       xid8 NOT NULL DEFAULT pg_current_xact_id(),
-    id        bigint GENERATED ALWAYS AS IDENTITY,
-    write_id  bigint NOT NULL DEFAULT 0,
-    cache     text NOT NULL CHECK (octet_length(cache) BETWEEN 1 AND 128),
-    keys      text, -- one on each line; NULL clears the cache
+    namespace   text NOT NULL,
+    xid         xid8 NOT NULL DEFAULT pg_current_xact_id(),
+    id          bigint GENERATED ALWAYS AS IDENTITY,
+    write_id    bigint NOT NULL DEFAULT 0,
+    cache       text NOT NULL CHECK (octet_length(cache) BETWEEN 1 AND 128),
+    keys        text, -- one on each line; NULL clears the cache
+    provisional boolean NOT NULL DEFAULT false, -- with NULL keys: the same write will name them in a later row
     PRIMARY KEY (namespace, xid, id)
 ) WITH (vacuum_truncate = false);
 

@@ -15,7 +15,8 @@ public final class PostgresSchema {
     private static final int FORMAT = 1;
     private static final int OLDEST_SERVER = 13;
     private static final int LIMIT_SECONDS = 30;
-    private static final String DDL = Resources.text(PostgresSchema.class, "schema.sql");
+    private static final String MIGRATIONS = "classpath:io/freshet/postgres/migration";
+    private static final String DDL = Resources.text(PostgresSchema.class, "migration/R__freshet_tables.sql");
 
     private PostgresSchema() {}
 
@@ -35,7 +36,9 @@ public final class PostgresSchema {
                 if (!initialize) {
                     throw new MisconfigurationException(
                             "The database lacks Freshet's tables.",
-                            "Set freshet.initialize=true, or run this SQL:\n\n" + DDL + '\n' + Sql.grants(role));
+                            "Set freshet.initialize=true, add " + MIGRATIONS + " to spring.flyway.locations, include "
+                                    + MIGRATIONS + "/changelog.yaml in Liquibase's changelog, or run this SQL:\n\n"
+                                    + DDL + '\n' + Sql.grants(role));
                 }
                 create(connection, statement, role);
             }

@@ -1,5 +1,6 @@
 -- Freshet's tables, format 1, for PostgreSQL 13 or later. All namespaces of a database share them.
 -- The schema is not called freshet, which would put it first on the search path of a role of that name.
+-- Flyway and Liquibase run this file again whenever it changes, so every statement must be safe to repeat.
 CREATE SCHEMA IF NOT EXISTS freshet_log;
 
 CREATE TABLE IF NOT EXISTS freshet_log.format (version integer PRIMARY KEY);

@@ -6,6 +6,7 @@ import io.freshet.log.Namespace;
 import io.freshet.runtime.Outage;
 import io.freshet.runtime.Waits;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -114,9 +115,20 @@ public final class KafkaLog implements Log, AutoCloseable {
                 unresolvedAt = System.nanoTime();
                 throw e;
             }
+            if (isFromJaasParser(Outage.rootCause(e))) {
+                // Its message quotes the text at which it stopped, which may be the password.
+                throw new MisconfigurationException(
+                        "Kafka's client cannot parse sasl.jaas.config.",
+                        "Write it as: LOGIN_MODULE required username=\"...\" password=\"...\";");
+            }
             throw new MisconfigurationException(
                     "Kafka's client refuses its settings: " + reason, "Correct them under spring.kafka.", e);
         }
+    }
+
+    private static boolean isFromJaasParser(Throwable failure) {
+        return Arrays.stream(failure.getStackTrace())
+                .anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"));
     }
 
     private synchronized Producer<byte[], byte[]> producer() {

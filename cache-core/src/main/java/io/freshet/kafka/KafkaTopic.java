@@ -3,6 +3,7 @@ package io.freshet.kafka;
 import io.freshet.FreshetException;
 import io.freshet.MisconfigurationException;
 import io.freshet.log.RoundFormat;
+import io.freshet.runtime.Outage;
 import io.freshet.runtime.Waits;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
@@ -50,13 +52,7 @@ final class KafkaTopic {
                             .mapToInt(topic -> topic.partitions().size())
                             .sum();
         } catch (FreshetException e) {
-            if (e.getCause() instanceof AuthenticationException || e.getCause() instanceof AuthorizationException) {
-                throw new MisconfigurationException(
-                        "Kafka refuses access to the topic " + name + ": "
-                                + e.getCause().getMessage(),
-                        "Check the credentials under spring.kafka, and allow them to describe, read and write it.",
-                        e);
-            }
+            throwIfRefusal(e);
             if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
                 throw e;
             }
@@ -74,6 +70,29 @@ final class KafkaTopic {
                     "Choose another freshet.namespace, or delete the topic and create it again:\n\n" + createCommand());
         }
         requireSettings();
+    }
+
+    private void throwIfRefusal(FreshetException failure) {
+        String reason = Outage.rootCause(failure).getMessage();
+        if (failure.getCause() instanceof SslAuthenticationException) {
+            throw new MisconfigurationException(
+                    "TLS with Kafka fails: " + reason,
+                    "Check spring.kafka.ssl. It must trust the brokers' certificates, which must name their hosts.",
+                    failure);
+        }
+        if (failure.getCause() instanceof AuthenticationException) {
+            throw new MisconfigurationException(
+                    "Kafka refuses the credentials: " + reason,
+                    "Check spring.kafka.security.protocol, and sasl.mechanism and sasl.jaas.config under "
+                            + "spring.kafka.properties.",
+                    failure);
+        }
+        if (failure.getCause() instanceof AuthorizationException) {
+            throw new MisconfigurationException(
+                    "Kafka refuses access to the topic " + name + ": " + reason,
+                    "Allow the user under spring.kafka to describe, read and write it.",
+                    failure);
+        }
     }
 
     private void requireSettings() {

@@ -12,7 +12,6 @@ spring:
   mvc.formcontent.filter.enabled: false
   servlet.multipart.enabled: false
   web.resources.add-mappings: false
-  data.redis.repositories.enabled: false
 
 server:
   # Room for the longest batch and 16 KiB of headers.
@@ -30,8 +29,6 @@ management:
     probes.enabled: true
     show-details: always
   health:
-    # A node without Redis still answers, so it must stay in service.
-    redis.enabled: false
     diskspace.enabled: false
     ssl.enabled: false
 

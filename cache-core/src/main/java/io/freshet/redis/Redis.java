@@ -1,99 +1,150 @@
 package io.freshet.redis;
 
 import io.freshet.MisconfigurationException;
+import io.freshet.log.Namespace;
+import io.freshet.runtime.Clock;
 import io.freshet.runtime.Outage;
-import io.lettuce.core.ClientOptions;
-import io.lettuce.core.RedisClient;
-import io.lettuce.core.RedisCredentials;
+import io.freshet.runtime.Scheduler;
 import io.lettuce.core.RedisURI;
-import io.lettuce.core.SocketOptions;
 import io.lettuce.core.SslOptions;
-import io.lettuce.core.TimeoutOptions;
-import io.lettuce.core.api.StatefulRedisConnection;
-import io.lettuce.core.api.sync.RedisCommands;
-import io.lettuce.core.codec.ByteArrayCodec;
-import io.lettuce.core.protocol.ProtocolVersion;
-import java.nio.CharBuffer;
-import java.security.GeneralSecurityException;
 import java.time.Duration;
-import java.util.regex.Pattern;
-import org.slf4j.Logger;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** A Redis client of Freshet's own, which refuses at once what it cannot send and never sends a command again. */
+/**
+ * Routes each bucket to its primary, whether that is a single server, the one that Sentinel names, or a cluster's.
+ *
+ * <p>Lettuce's own routing is not used: it would make each read of a dead shard wait, and hides which server's clock an
+ * entry belongs to. A route may be out of date. That costs misses only, since every server's marks vouch for its own
+ * entries.
+ *
+ * <p>Any thread may look up a route, without blocking. Only the routing loop asks the topology and changes them.
+ */
 public final class Redis implements AutoCloseable {
 
-    private static final Logger LOG = LoggerFactory.getLogger(Redis.class);
-    private static final Duration CONNECT_LIMIT = Duration.ofSeconds(2);
-    private static final int MAX_QUEUED_COMMANDS = 50_000;
-    private static final Pattern REFUSAL = Pattern.compile("^(NOAUTH|WRONGPASS|NOPERM|ERR (AUTH|DB index))");
-
-    private final RedisClient client;
+    private final Connector connector;
+    private final RedisURI access;
+    private final boolean cluster;
+    private final Topology topology;
+    private final RedisKeys unusedKeys;
+    private final Clock clock;
+    private final Scheduler scheduler;
+    private final Outage outage = new Outage(LoggerFactory.getLogger(Redis.class), "Finding Redis's primaries");
+    private final Map<Address, Shard> shards = new HashMap<>();
+    private final Scheduler.Loop routing;
+    private volatile @Nullable Shard[] routes = new Shard[RedisKeys.BUCKETS];
 
     /**
-     * Checks the credentials, if Redis can be reached.
+     * Checks the credentials and rights on each primary that can be reached.
      *
-     * @throws MisconfigurationException if Redis refuses them
+     * @param servers some of a cluster's nodes, or else one server, which may be given by its Sentinels
+     * @throws MisconfigurationException if one refuses them, or is not trusted
      */
-    public Redis(RedisURI uri, SslOptions ssl) {
-        uri.setTimeout(CONNECT_LIMIT);
-        client = RedisClient.create(uri);
-        client.setOptions(ClientOptions.builder()
-                .autoReconnect(false)
-                .protocolVersion(ProtocolVersion.RESP2)
-                .pingBeforeActivateConnection(false)
-                .requestQueueSize(MAX_QUEUED_COMMANDS)
-                // Callers bound their own waits, which saves a timer for each command.
-                .timeoutOptions(TimeoutOptions.create())
-                .socketOptions(
-                        SocketOptions.builder().connectTimeout(CONNECT_LIMIT).build())
-                .sslOptions(ssl)
-                .build());
+    public Redis(
+            List<RedisURI> servers,
+            boolean cluster,
+            SslOptions ssl,
+            Namespace namespace,
+            Clock clock,
+            Scheduler scheduler) {
+        this.connector = new Connector(ssl);
+        this.access = servers.get(0);
+        this.cluster = cluster;
+        this.topology = topology(servers, cluster, connector);
+        this.unusedKeys = RedisKeys.unused(namespace);
+        this.clock = clock;
+        this.scheduler = scheduler;
         try {
-            logIn(uri);
+            route(topology.primaries(false), Shard::checkAtStart);
+        } catch (MisconfigurationException e) {
+            disconnect();
+            throw e;
         } catch (RuntimeException e) {
-            Throwable cause = Outage.rootCause(e);
-            if (REFUSAL.matcher(String.valueOf(cause.getMessage())).find()
-                    || cause instanceof GeneralSecurityException) {
-                client.shutdown();
-                throw new MisconfigurationException(
-                        "Redis refuses the connection: " + cause.getMessage(),
-                        "Check the user, password, database and TLS settings under spring.data.redis.");
-            }
-            LOG.warn("Redis cannot be reached. Reads go without it until it can: {}", cause.toString());
+            outage.failed(e);
         }
+        routing = scheduler.repeat("redis", this::reroute);
     }
 
-    /** Step by step, since Lettuce may report a refusal in its own handshake as a closed connection. */
-    private void logIn(RedisURI uri) {
-        RedisURI anonymous = RedisURI.Builder.redis(uri.getHost(), uri.getPort())
-                .withSsl(uri)
-                .withTimeout(CONNECT_LIMIT)
-                .build();
-        RedisCredentials credentials =
-                uri.getCredentialsProvider().resolveCredentials().block(CONNECT_LIMIT);
-        try (StatefulRedisConnection<String, String> connection = client.connect(anonymous)) {
-            RedisCommands<String, String> redis = connection.sync();
-            if (credentials != null && credentials.hasPassword()) {
-                CharBuffer password = CharBuffer.wrap(credentials.getPassword());
-                var unused = credentials.hasUsername()
-                        ? redis.auth(credentials.getUsername(), password)
-                        : redis.auth(password);
-            }
-            if (uri.getDatabase() != 0) {
-                redis.select(uri.getDatabase());
-            }
-            redis.time();
+    private static Topology topology(List<RedisURI> servers, boolean cluster, Connector connector) {
+        if (cluster) {
+            return new ClusterTopology(new Informants(connector, servers));
         }
+        RedisURI only = servers.get(0);
+        if (!only.getSentinels().isEmpty()) {
+            return new SentinelTopology(new Informants(connector, only.getSentinels()), only.getSentinelMasterId());
+        }
+        Map<Integer, Address> fixed = Topology.allAt(Address.of(only));
+        return doubted -> fixed;
     }
 
-    StatefulRedisConnection<byte[], byte[]> connect() {
-        return client.connect(ByteArrayCodec.INSTANCE);
+    /** Whether every bucket's primary is in use. */
+    public boolean isAvailable() {
+        return IntStream.range(0, RedisKeys.BUCKETS)
+                .mapToObj(this::shard)
+                .allMatch(shard -> shard != null && shard.commands() != null);
+    }
+
+    /** Returns null while the bucket has no known primary. */
+    @Nullable
+    Shard shard(int bucket) {
+        return routes[bucket];
+    }
+
+    /** Buckets of one group may be named in one command. */
+    int group(int bucket) {
+        return cluster ? bucket : 0;
+    }
+
+    private Duration reroute() {
+        try {
+            route(topology.primaries(!isAvailable()), shard -> {});
+            outage.succeeded();
+        } catch (RuntimeException e) {
+            // The known primaries may well outlive those who know of them.
+            outage.failed(e);
+        }
+        return isAvailable() ? Shard.CHECK_INTERVAL : Shard.RETRY_INTERVAL;
+    }
+
+    private void route(Map<Integer, Address> primaries, Consumer<Shard> beforeWatching) {
+        @Nullable Shard[] next = new Shard[RedisKeys.BUCKETS];
+        Map<Address, Shard> retired = new HashMap<>(shards);
+        Map<Address, Integer> oneBucketOfEach = new HashMap<>();
+        primaries.forEach((bucket, address) -> oneBucketOfEach.putIfAbsent(address, bucket));
+        oneBucketOfEach.forEach((address, bucket) -> {
+            Shard shard = shards.computeIfAbsent(address, at -> new Shard(at, connector, access, clock));
+            shard.checkWith(keysOfOneGroup(bucket));
+            if (retired.remove(address) == null) {
+                beforeWatching.accept(shard);
+                shard.watch(scheduler);
+            }
+        });
+        primaries.forEach((bucket, address) -> next[bucket] = shards.get(address));
+        routes = next;
+        shards.keySet().removeAll(retired.keySet());
+        retired.values().forEach(Shard::close);
+    }
+
+    /** Outside a cluster they are of two slots, which a cluster's node that is taken for a single server refuses. */
+    private byte[][] keysOfOneGroup(int bucket) {
+        return cluster ? new byte[][] {unusedKeys.mark(bucket)} : new byte[][] {unusedKeys.mark(0), unusedKeys.mark(1)};
     }
 
     /** Also closes every connection. */
     @Override
     public void close() {
-        client.shutdown(Duration.ZERO, CONNECT_LIMIT);
+        routing.close();
+        disconnect();
+    }
+
+    private void disconnect() {
+        shards.values().forEach(Shard::close);
+        topology.close();
+        connector.close();
     }
 }

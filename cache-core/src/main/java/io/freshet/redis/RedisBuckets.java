@@ -1,7 +1,10 @@
 package io.freshet.redis;
 
+import io.freshet.FreshetException;
 import io.freshet.log.Namespace;
 import io.freshet.redis.RedisKeys.Place;
+import io.freshet.runtime.Outage;
+import io.freshet.runtime.Pace;
 import io.freshet.runtime.Waits;
 import io.freshet.shared.Buckets;
 import io.freshet.shared.Sweep;
@@ -9,21 +12,28 @@ import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.async.RedisAsyncCommands;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
-/** The sweeper's side of Redis, on a connection of its own, so that no read queues behind a sweep. */
+/**
+ * The sweeper's side of Redis, on connections of its own, so that no read queues behind a sweep.
+ *
+ * <p>A call fails only if no bucket answers, so that a dead shard does not hold up the others. Once it answers again,
+ * its buckets show as left behind.
+ */
 public final class RedisBuckets implements Buckets {
 
     private static final Duration LIMIT = Duration.ofSeconds(5);
 
     private final Redis redis;
     private final Namespace namespace;
-    private @Nullable StatefulRedisConnection<byte[], byte[]> connection;
+    private final Map<Shard, StatefulRedisConnection<byte[], byte[]>> connections = new HashMap<>();
+    private final Outage outage = new Outage(LoggerFactory.getLogger(RedisBuckets.class), "Sweeping part of Redis");
 
     public RedisBuckets(Redis redis, Namespace namespace) {
         this.redis = redis;
@@ -65,20 +75,77 @@ public final class RedisBuckets implements Buckets {
         inEachBucket((commands, bucket) -> commands.unlink(log.mark(bucket)).toCompletableFuture());
     }
 
+    /** Returns the answers of the buckets that gave one. */
     private List<Long> inEachBucket(
             BiFunction<RedisAsyncCommands<byte[], byte[]>, Integer, CompletableFuture<Long>> command) {
-        StatefulRedisConnection<byte[], byte[]> current = connection != null ? connection : redis.connect();
-        connection = current;
+        Map<Shard, List<Integer>> owners = usableOwners();
+        List.copyOf(connections.keySet()).stream()
+                .filter(shard -> !owners.containsKey(shard))
+                .forEach(this::disconnect);
+        Map<Shard, List<CompletableFuture<Long>>> replies = new HashMap<>();
+        owners.forEach((shard, buckets) -> replies.put(shard, send(shard, buckets, command)));
+        CompletableFuture<?>[] all =
+                replies.values().stream().flatMap(List::stream).toArray(CompletableFuture<?>[]::new);
+        var unused = Pace.BLOCKING.until(CompletableFuture.allOf(all), LIMIT.toNanos());
+        return answers(replies);
+    }
+
+    private Map<Shard, List<Integer>> usableOwners() {
+        Map<Shard, List<Integer>> owners = new HashMap<>();
+        for (int bucket = 0; bucket < RedisKeys.BUCKETS; bucket++) {
+            Shard shard = redis.shard(bucket);
+            if (shard != null && shard.commands() != null) {
+                owners.computeIfAbsent(shard, owner -> new ArrayList<>()).add(bucket);
+            }
+        }
+        return owners;
+    }
+
+    private List<CompletableFuture<Long>> send(
+            Shard shard,
+            List<Integer> buckets,
+            BiFunction<RedisAsyncCommands<byte[], byte[]>, Integer, CompletableFuture<Long>> command) {
         try {
-            List<CompletableFuture<Long>> answers = IntStream.range(0, RedisKeys.BUCKETS)
-                    .mapToObj(bucket -> command.apply(current.async(), bucket))
+            RedisAsyncCommands<byte[], byte[]> commands =
+                    connections.computeIfAbsent(shard, Shard::connect).async();
+            return buckets.stream()
+                    .map(bucket -> command.apply(commands, bucket))
                     .toList();
-            Waits.result(CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new)), LIMIT, "sweep Redis");
-            return answers.stream().map(CompletableFuture::join).toList();
         } catch (RuntimeException e) {
-            connection = null;
-            current.close();
-            throw e;
+            return List.of(CompletableFuture.failedFuture(e));
+        }
+    }
+
+    private List<Long> answers(Map<Shard, List<CompletableFuture<Long>>> replies) {
+        List<Long> answers = new ArrayList<>();
+        RuntimeException failure = null;
+        for (Map.Entry<Shard, List<CompletableFuture<Long>>> ofShard : replies.entrySet()) {
+            for (CompletableFuture<Long> reply : ofShard.getValue()) {
+                try {
+                    answers.add(Waits.result(reply, Duration.ZERO, "sweep Redis"));
+                } catch (FreshetException e) {
+                    failure = e;
+                    if (!Refusals.isRedirection(e)) {
+                        disconnect(ofShard.getKey());
+                    }
+                }
+            }
+        }
+        if (answers.isEmpty()) {
+            throw failure != null ? failure : new FreshetException("No primary of Redis can be used");
+        }
+        if (failure != null) {
+            outage.failed(failure);
+        } else if (answers.size() == RedisKeys.BUCKETS) {
+            outage.succeeded();
+        }
+        return answers;
+    }
+
+    private void disconnect(Shard shard) {
+        StatefulRedisConnection<byte[], byte[]> connection = connections.remove(shard);
+        if (connection != null) {
+            connection.close();
         }
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.freshet.Keys;
 import io.freshet.log.Namespace;
+import io.lettuce.core.cluster.SlotHash;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -21,6 +22,16 @@ final class RedisKeys {
         this.logId = logId;
         String prefix = "freshet:" + namespace.name() + ':' + HexFormat.of().toHexDigits(logId);
         Arrays.setAll(marks, bucket -> (prefix + ":{" + bucket + '}').getBytes(UTF_8));
+    }
+
+    /** No log has the id 0, so these keys never exist. */
+    static RedisKeys unused(Namespace namespace) {
+        return new RedisKeys(namespace, 0);
+    }
+
+    /** The bucket's slot in a cluster, which its hash tag alone decides. */
+    static int slot(int bucket) {
+        return SlotHash.getSlot(Integer.toString(bucket));
     }
 
     /** An entry's bucket and its key in Redis. */

@@ -16,14 +16,12 @@ import io.freshet.runtime.Clock;
 import io.freshet.runtime.Scheduler;
 import io.freshet.runtime.ThreadScheduler;
 import io.freshet.runtime.Timing;
-import io.lettuce.core.RedisURI;
-import io.lettuce.core.SslOptions;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 
 /** One process's connections to a namespace's servers. Close its node and its publisher before closing it. */
 public final class Connections implements AutoCloseable {
@@ -40,7 +38,7 @@ public final class Connections implements AutoCloseable {
     private final DataSource pool;
     private final KafkaLog log;
     private final Redis redis;
-    private volatile @Nullable RedisEntries entries;
+    private final AtomicBoolean hasNode = new AtomicBoolean();
 
     /**
      * Checks each server. A Redis or Kafka that is down is no error.
@@ -55,14 +53,14 @@ public final class Connections implements AutoCloseable {
             boolean initialize,
             DataSource pool,
             Map<String, Object> kafka,
-            RedisURI redisUri,
-            SslOptions redisSsl) {
+            RedisServers redisServers) {
         this.namespace = namespace;
         this.pool = pool;
         PostgresSchema.require(pool, initialize);
         log = new KafkaLog(kafka, namespace, initialize);
         try {
-            redis = new Redis(redisUri, redisSsl);
+            redis = new Redis(
+                    redisServers.uris(), redisServers.cluster(), redisServers.ssl(), namespace, clock, scheduler);
         } catch (RuntimeException e) {
             log.close();
             throw e;
@@ -84,16 +82,14 @@ public final class Connections implements AutoCloseable {
 
     /** Starts this process's one node, and gives it a moment to become fresh if Kafka is there. */
     public Node startNode(NodeSettings settings, Transactions transactions, MeterRegistry registry) {
-        if (entries != null) {
+        if (hasNode.getAndSet(true)) {
             throw new IllegalStateException("These connections already have a node");
         }
-        RedisEntries shared = new RedisEntries(redis, namespace, clock, scheduler);
-        entries = shared;
         Node node = new Node(
                 settings,
                 new PostgresOutbox(pool, namespace),
                 log,
-                shared,
+                new RedisEntries(redis, namespace),
                 transactions,
                 clock,
                 scheduler,
@@ -105,18 +101,13 @@ public final class Connections implements AutoCloseable {
         return node;
     }
 
-    /** Whether the node's reads are using Redis. */
+    /** Whether all of Redis is in use. */
     public boolean isRedisAvailable() {
-        RedisEntries shared = entries;
-        return shared != null && shared.isAvailable();
+        return redis.isAvailable();
     }
 
     @Override
     public void close() {
-        RedisEntries shared = entries;
-        if (shared != null) {
-            shared.close();
-        }
         redis.close();
         log.close();
     }

@@ -2,7 +2,8 @@
 ---@param key string
 ---@return number?, number?
 local function read_mark(key)
-  local mark = redis.pcall('GET', key)
+  -- MGET takes a key of another type for none, and unlike a guarded GET does not hide a refusal.
+  local mark = redis.call('MGET', key)[1]
   if type(mark) == 'string' and #mark == 16 then
     local since, through = struct.unpack('>i8i8', mark)
     return since, through

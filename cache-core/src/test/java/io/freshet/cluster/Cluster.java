@@ -11,6 +11,7 @@ import io.freshet.node.NodeSettings;
 import io.freshet.publisher.Publisher;
 import io.freshet.runtime.Timing;
 import io.freshet.setup.Connections;
+import io.freshet.setup.RedisServers;
 import io.freshet.testing.Servers;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
@@ -101,8 +102,7 @@ final class Cluster implements AutoCloseable {
                 initialize,
                 pool,
                 Map.of("bootstrap.servers", kafka),
-                RedisURI.create(redis),
-                SslOptions.create()));
+                RedisServers.single(RedisURI.create(redis), SslOptions.create())));
     }
 
     Publisher publisher() {

@@ -5,7 +5,6 @@ import static io.freshet.Source.L1;
 import static io.freshet.cluster.Cluster.until;
 import static io.lettuce.core.protocol.CommandType.EVAL;
 import static io.lettuce.core.protocol.CommandType.EVALSHA;
-import static io.lettuce.core.protocol.CommandType.GET;
 import static io.lettuce.core.protocol.CommandType.GETRANGE;
 import static io.lettuce.core.protocol.CommandType.MGET;
 import static io.lettuce.core.protocol.CommandType.SELECT;
@@ -175,7 +174,7 @@ class StartUpTest {
         String user = cluster.database;
         AclSetuserArgs rights =
                 AclSetuserArgs.Builder.on().addPassword("secret").keyPattern("freshet:*");
-        Stream.of(MGET, GET, GETRANGE, SET, UNLINK, EVAL, EVALSHA, TIME, SELECT).forEach(rights::addCommand);
+        Stream.of(MGET, GETRANGE, SET, UNLINK, EVAL, EVALSHA, TIME, SELECT).forEach(rights::addCommand);
         cluster.redis(commands -> commands.aclSetuser(user, rights));
         Connections connections = cluster.connect(kafka, redis.replace("//", "//" + user + ":secret@"), true);
         cluster.publisher(connections);

@@ -3,18 +3,24 @@ package io.freshet.spring;
 import io.freshet.log.Namespace;
 import io.freshet.runtime.Timing;
 import io.freshet.setup.Connections;
-import javax.sql.DataSource;
+import io.freshet.setup.RedisServers;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisConnectionDetails;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisProperties;
+import org.springframework.boot.kafka.autoconfigure.KafkaConfigBuilder;
+import org.springframework.boot.kafka.autoconfigure.KafkaConnectionDetails;
+import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.annotation.Bean;
-import org.springframework.kafka.core.KafkaAdmin;
+import org.springframework.kafka.security.jaas.KafkaJaasLoginModuleInitializer;
 
 /** Connects to the namespace's servers with Boot's own data source, Redis and Kafka settings. */
 @AutoConfiguration
-@EnableConfigurationProperties(FreshetProperties.class)
+@EnableConfigurationProperties({FreshetProperties.class, DataRedisProperties.class})
 public final class FreshetConnectionsAutoConfiguration {
 
     @Bean
@@ -23,25 +29,40 @@ public final class FreshetConnectionsAutoConfiguration {
     }
 
     @Bean
-    OwnPool freshetPool(DataSource dataSource) {
-        return new OwnPool(dataSource);
+    OwnPool freshetPool(ListableBeanFactory beans, FreshetProperties properties) {
+        return new OwnPool(DataSourceChoice.among(beans, properties.dataSource()));
     }
 
+    @Bean
+    RedisServers freshetRedisServers(
+            ObjectProvider<DataRedisConnectionDetails> details, DataRedisProperties properties, SslBundles bundles) {
+        DataRedisConnectionDetails given = details.getIfAvailable();
+        if (given == null || RedisPropertiesDetails.replaces(given)) {
+            given = new RedisPropertiesDetails(properties, bundles);
+        }
+        return new RedisAddress(given).servers();
+    }
+
+    /** Kafka's settings do not come from a {@code KafkaAdmin} bean: the application's own may be for another cluster. */
     @Bean
     @DependsOnDatabaseInitialization
     Connections freshetConnections(
             FreshetProperties properties,
             OwnPool pool,
-            KafkaAdmin kafka,
-            DataRedisConnectionDetails redisDetails,
-            DataRedisProperties redisProperties) {
-        RedisAddress redis = RedisAddress.of(redisDetails, redisProperties);
+            RedisServers redis,
+            KafkaProperties kafka,
+            KafkaConnectionDetails kafkaDetails,
+            ObjectProvider<KafkaJaasLoginModuleInitializer> jaas) {
+        // Left to itself, it would install spring.kafka.jaas only after Freshet has connected.
+        jaas.ifUnique(KafkaJaasLoginModuleInitializer::afterSingletonsInstantiated);
         return new Connections(
                 new Namespace(properties.namespace()),
                 properties.initialize(),
                 pool.dataSource(),
-                kafka.getConfigurationProperties(),
-                redis.uri(),
-                redis.ssl());
+                KafkaConfigBuilder.of(kafka)
+                        .admin()
+                        .withConnectionDetails(kafkaDetails)
+                        .build(),
+                redis);
     }
 }

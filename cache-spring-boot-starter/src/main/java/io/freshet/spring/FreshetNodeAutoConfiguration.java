@@ -12,7 +12,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.util.HashMap;
 import java.util.Map;
-import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
@@ -43,7 +42,7 @@ public final class FreshetNodeAutoConfiguration {
             Environment environment,
             Connections connections,
             Timing timing,
-            DataSource dataSource,
+            OwnPool pool,
             SpringTransactions transactions,
             ObjectProvider<Publisher> publisher,
             ObjectProvider<MeterRegistry> registry) {
@@ -51,7 +50,7 @@ public final class FreshetNodeAutoConfiguration {
         // Started first, since the node waits for a round and this may be the only publisher.
         publisher.getIfAvailable();
         Node node = connections.startNode(settings, transactions, registry.getIfUnique(CompositeMeterRegistry::new));
-        transactions.attach(node, dataSource);
+        transactions.attach(node, pool.application());
         return node;
     }
 

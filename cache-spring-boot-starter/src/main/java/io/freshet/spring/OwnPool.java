@@ -18,9 +18,11 @@ final class OwnPool implements AutoCloseable {
     private static final Duration CONNECTION_WAIT = Duration.ofSeconds(5);
     private static final Duration VALIDATION_WAIT = Duration.ofSeconds(1);
 
+    private final DataSource application;
     private final HikariDataSource pool;
 
     OwnPool(DataSource application) {
+        this.application = application;
         pool = copyOf(application);
         pool.setPoolName("freshet");
         pool.setMaximumPoolSize(Connections.POOL_SIZE);
@@ -57,6 +59,11 @@ final class OwnPool implements AutoCloseable {
                     "Use a data source that Spring Boot's DataSourceBuilder supports, such as HikariCP.",
                     e);
         }
+    }
+
+    /** The data source that this pool copies, as the application's transactions know it. */
+    DataSource application() {
+        return application;
     }
 
     DataSource dataSource() {

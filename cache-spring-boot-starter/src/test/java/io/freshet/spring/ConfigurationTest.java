@@ -48,7 +48,10 @@ class ConfigurationTest {
             freshet.defaults.l1-size        | 100         | such as 64MB
             freshet.loads.max-concurrent    | 0           | at least 1
             freshet.initialize              | false       | CREATE TABLE IF NOT EXISTS freshet_log.outbox
-            spring.data.redis.cluster.nodes | ${spring.data.redis.host}:${spring.data.redis.port} | single Redis address
+            spring.data.redis.cluster.nodes | ${spring.data.redis.host}:${spring.data.redis.port} | not part of a cluster
+            spring.data.redis.cluster.nodes | ${spring.data.redis.host} | host:port
+            spring.data.redis.sentinel.master | main      | spring.data.redis.sentinel.nodes
+            spring.data.redis.masterreplica.nodes | ${spring.data.redis.host}:${spring.data.redis.port} | fixed list
             """)
     void aMistakeStopsStartUpAndSaysWhatToDo(String name, String value, String advice, CapturedOutput output) {
         settings.put(name, value);

@@ -1,0 +1,83 @@
+package io.freshet.redis;
+
+import io.freshet.MisconfigurationException;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisCredentials;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.SslOptions;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.sync.RedisCommands;
+import io.lettuce.core.codec.RedisCodec;
+import io.lettuce.core.protocol.ProtocolVersion;
+import java.nio.CharBuffer;
+import java.time.Duration;
+
+/** Opens connections that refuse at once what they cannot send, and never send a command again. Thread-safe. */
+final class Connector implements AutoCloseable {
+
+    /** For connecting, and for each synchronous command. */
+    private static final Duration LIMIT = Duration.ofSeconds(2);
+
+    private static final int MAX_QUEUED_COMMANDS = 50_000;
+
+    private final RedisClient client = RedisClient.create();
+
+    Connector(SslOptions ssl) {
+        client.setOptions(ClientOptions.builder()
+                .autoReconnect(false)
+                .protocolVersion(ProtocolVersion.RESP2)
+                .pingBeforeActivateConnection(false)
+                .requestQueueSize(MAX_QUEUED_COMMANDS)
+                // Callers bound their own waits, which saves a timer for each command.
+                .timeoutOptions(TimeoutOptions.create())
+                .socketOptions(SocketOptions.builder().connectTimeout(LIMIT).build())
+                .sslOptions(ssl)
+                .build());
+    }
+
+    /**
+     * @param access gives the TLS mode, the credentials and the database; its own address is ignored
+     * @throws MisconfigurationException if the server refuses them, or is not trusted
+     */
+    <T> StatefulRedisConnection<T, T> connect(Address address, RedisURI access, RedisCodec<T, T> codec) {
+        RedisURI anonymous = RedisURI.Builder.redis(address.host(), address.port())
+                .withSsl(access)
+                .withTimeout(LIMIT)
+                .build();
+        try {
+            StatefulRedisConnection<T, T> connection = client.connect(codec, anonymous);
+            try {
+                logIn(connection.sync(), access);
+                return connection;
+            } catch (RuntimeException e) {
+                connection.close();
+                throw e;
+            }
+        } catch (RuntimeException e) {
+            throw Refusals.explain(address, e);
+        }
+    }
+
+    /** Step by step, since Lettuce may report a refusal in its own handshake as a closed connection. */
+    private static void logIn(RedisCommands<?, ?> redis, RedisURI access) {
+        RedisCredentials credentials =
+                access.getCredentialsProvider().resolveCredentials().block(LIMIT);
+        if (credentials != null && credentials.hasPassword()) {
+            CharBuffer password = CharBuffer.wrap(credentials.getPassword());
+            var unused =
+                    credentials.hasUsername() ? redis.auth(credentials.getUsername(), password) : redis.auth(password);
+        }
+        if (access.getDatabase() != 0) {
+            redis.select(access.getDatabase());
+        }
+    }
+
+    /** Also closes every connection. */
+    @Override
+    public void close() {
+        client.shutdown(Duration.ZERO, LIMIT);
+    }
+}

@@ -41,6 +41,7 @@
     <archunit.version>1.5.1</archunit.version>
     <!-- The last release that runs on JDK 17. -->
     <error-prone.version>2.42.0</error-prone.version>
+    <kryo.version>5.7.1</kryo.version>
     <nullaway.version>0.14.4</nullaway.version>
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
     <spotless.version>3.11.0</spotless.version>
@@ -63,6 +64,11 @@
         <groupId>io.freshet</groupId>
         <artifactId>test-support</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.esotericsoftware</groupId>
+        <artifactId>kryo</artifactId>
+        <version>${kryo.version}</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>

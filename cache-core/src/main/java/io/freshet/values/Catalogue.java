@@ -63,8 +63,9 @@ final class Catalogue {
             return findSubtype(name, declared);
         }
         String component = array.group(2);
-        if (component == null || component.startsWith("java.")) {
-            // An array instantiates nothing of its component.
+        if (component == null
+                || (component.startsWith("java.") && !load(component).isEnum())) {
+            // Its elements can only be built in or trusted, as under any type of the JDK.
             return load(name);
         }
         Class<?> type = find(component, Classes.innermostComponent(declared));
@@ -76,7 +77,7 @@ final class Catalogue {
 
     /** Whoever wrote an open type vouches for their own subtypes of it. The JDK's types are too wide for that. */
     private Class<?> findSubtype(String name, Class<?> declared) {
-        if (!Classes.isJdk(declared) && organisation(name).equals(organisation(declared.getName()))) {
+        if (!Classes.isJdk(declared) && name.startsWith(organisation(declared.getName()))) {
             Class<?> type = load(name);
             if (declared.isAssignableFrom(type)) {
                 return type;

@@ -3,6 +3,7 @@ package io.freshet.values;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -103,9 +104,7 @@ final class ContainerForm extends CompositeForm {
     private static boolean fill(Object container, @Nullable Object[] items) {
         if (container instanceof Collection<?>) {
             Collection<@Nullable Object> collection = (Collection<@Nullable Object>) container;
-            for (Object item : items) {
-                collection.add(item);
-            }
+            collection.addAll(Arrays.asList(items));
             return collection.size() == items.length;
         }
         Map<@Nullable Object, @Nullable Object> map = (Map<@Nullable Object, @Nullable Object>) container;

@@ -34,10 +34,13 @@ final class FieldsForm extends CompositeForm {
     static Form of(DeclaredType type, Catalogue catalogue) {
         // Plain values go first: in a cycle, a set asks for the hash code of an object that is not yet complete.
         List<Field> fields = Classes.stateOf(type.raw()).stream()
-                .sorted(comparing(
-                        field -> !JdkValues.includes(type.typeOf(field).raw())))
+                .sorted(comparing(field -> !isPlain(type.typeOf(field).raw())))
                 .toList();
         return new FieldsForm(type, fields, catalogue);
+    }
+
+    private static boolean isPlain(Class<?> type) {
+        return type.isEnum() || JdkValues.includes(type);
     }
 
     /** Opens the fields, and returns their parts. */

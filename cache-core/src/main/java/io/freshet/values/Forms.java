@@ -123,7 +123,10 @@ final class Forms {
         if (Classes.isJdk(type)) {
             throw Refusal.of(type, "is not one of the JDK's value or collection types");
         }
-        if (type.isSynthetic() || type.getName().contains("$$") || Modifier.isAbstract(type.getModifiers())) {
+        if (type.isSynthetic()
+                || type.getName().contains("$$")
+                || HibernateValues.withoutProxy(type) != type
+                || Modifier.isAbstract(type.getModifiers())) {
             throw Refusal.of(type, "is a generated or abstract class");
         }
         if (AutoCloseable.class.isAssignableFrom(type)) {

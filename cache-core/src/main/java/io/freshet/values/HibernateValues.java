@@ -1,14 +1,9 @@
 package io.freshet.values;
 
-import java.io.IOException;
-import java.io.ObjectOutputStream;
-import java.io.OutputStream;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Sees through Hibernate's lazy loading without causing any, by reflection so that Hibernate is optional. */
 final class HibernateValues {
@@ -16,8 +11,6 @@ final class HibernateValues {
     private static final String PROXY = "org.hibernate.proxy.HibernateProxy";
     private static final String COLLECTION = "org.hibernate.collection.spi.PersistentCollection";
     private static final String ENHANCED = "org.hibernate.engine.spi.PersistentAttributeInterceptable";
-    private static final Pattern JDK_VIEW =
-            Pattern.compile("java\\.util\\.Collections\\$(Unmodifiable|Synchronized|Checked)[^$]*");
 
     private static final ClassValue<UnaryOperator<Object>> UNWRAPPERS = new ClassValue<>() {
         @Override
@@ -61,7 +54,7 @@ final class HibernateValues {
         if (enhanced != null) {
             return attributeCheck(enhanced, type);
         }
-        return JDK_VIEW.matcher(type.getName()).matches() ? HibernateValues::checkBehindView : value -> value;
+        return UnaryOperator.identity();
     }
 
     private static UnaryOperator<Object> proxyUnwrapper(Class<?> proxy, Class<?> entity) throws NoSuchMethodException {
@@ -102,35 +95,5 @@ final class HibernateValues {
             }
             return value;
         };
-    }
-
-    /** Getters often wrap a lazy collection in an unmodifiable view, every method of which would load it. */
-    private static Object checkBehindView(Object view) {
-        try (ViewInspector inspector = new ViewInspector()) {
-            inspector.writeObject(view);
-        } catch (IOException e) {
-            throw Refusal.from(e);
-        }
-        return view;
-    }
-
-    /**
-     * The one way to see what a view wraps without {@code --add-opens}: this hook is shown its fields. Nothing beyond
-     * the view is visited, and no bytes are kept or ever read.
-     */
-    private static final class ViewInspector extends ObjectOutputStream {
-        ViewInspector() throws IOException {
-            super(OutputStream.nullOutputStream());
-            enableReplaceObject(true);
-        }
-
-        @Override
-        protected @Nullable Object replaceObject(Object held) {
-            if (JDK_VIEW.matcher(held.getClass().getName()).matches()) {
-                return held;
-            }
-            loaded(held);
-            return null;
-        }
     }
 }

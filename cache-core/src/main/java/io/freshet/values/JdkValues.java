@@ -63,10 +63,6 @@ final class JdkValues {
                 && ALL.stream().anyMatch(value -> value.covers().test(type));
     }
 
-    static boolean isComparedByValue(Object value) {
-        return value instanceof Comparable<?> && !(value instanceof StringBuilder) && Classes.isJdk(value.getClass());
-    }
-
     private List<BuiltIn> list() {
         add(String.class, true, JdkValues::writeText, JdkValues::readText);
         Stream.of(Boolean.class, Byte.class, Short.class, Character.class, Integer.class, Long.class, Float.class)
@@ -80,8 +76,7 @@ final class JdkValues {
                 .forEach(type -> addStock(type, true));
         Stream.of(byte[].class, short[].class, char[].class, int[].class, long[].class, float[].class, double[].class)
                 .forEach(type -> addStock(type, false));
-        Stream.of(boolean[].class, BitSet.class, StringBuilder.class, GregorianCalendar.class)
-                .forEach(type -> addStock(type, false));
+        Stream.of(BitSet.class, StringBuilder.class, GregorianCalendar.class).forEach(type -> addStock(type, false));
         Stream.of(Date.class, java.sql.Date.class, Time.class).forEach(type -> addStock(type, false));
         addThoseThatKryoLacksOrAlters();
         Stream.of(Comparator.naturalOrder(), Collections.reverseOrder(), String.CASE_INSENSITIVE_ORDER)
@@ -91,6 +86,7 @@ final class JdkValues {
 
     private void addThoseThatKryoLacksOrAlters() {
         add(Object.class, true, (output, lock) -> {}, input -> new Object());
+        add(boolean[].class, false, JdkValues::writeFlags, JdkValues::readFlags);
         add(UUID.class, true, JdkValues::writeUuid, input -> new UUID(input.readLong(), input.readLong()));
         add(ZonedDateTime.class, true, JdkValues::writeZoned, JdkValues::readZoned);
         add(Timestamp.class, false, (out, time) -> writeInstant(out, time.toInstant()), JdkValues::readTimestamp);
@@ -161,6 +157,16 @@ final class JdkValues {
         String text = new String(input.getBuffer(), input.position(), header - 1, ISO_8859_1);
         input.setPosition(input.position() + text.length());
         return text;
+    }
+
+    private static void writeFlags(Output output, boolean[] flags) {
+        output.writeVarInt(flags.length, true);
+        output.writeBooleans(flags, 0, flags.length);
+    }
+
+    /** Kryo's serializer for this array, unlike those for the others, allocates whatever length the bytes claim. */
+    private static boolean[] readFlags(Input input) {
+        return input.readBooleans(input.readVarInt(true));
     }
 
     private static void writeUuid(Output output, UUID id) {

@@ -26,7 +26,7 @@ final class Slot {
     private @Nullable Form declaredForm;
     private @Nullable Boolean alwaysImmutable;
 
-    private record Choice(int tag, Class<?> type, Form form) {}
+    private record Choice(int tag, Class<?> type, Form form, boolean isView) {}
 
     Slot(DeclaredType type, Catalogue catalogue) {
         this.type = type;
@@ -58,6 +58,9 @@ final class Slot {
         }
         Object value = HibernateValues.loaded(held);
         Choice choice = choices.get(value.getClass());
+        if (choice.isView) {
+            Views.check(value);
+        }
         output.writeVarInt(choice.tag, true);
         if (choice.tag == NAMED_CLASS) {
             writeName(traversal.namedClasses(), output, choice.type);
@@ -105,11 +108,11 @@ final class Slot {
         checkFit(runtimeClass);
         int index = Forms.indexOfBuiltIn(runtimeClass);
         if (index >= 0) {
-            return new Choice(FIRST_BUILT_IN + index, runtimeClass, builtIn(index));
+            return new Choice(FIRST_BUILT_IN + index, runtimeClass, builtIn(index), Views.isView(runtimeClass));
         }
         Class<?> actual = Forms.withoutConstantBody(runtimeClass);
         Form form = Forms.derive(type.narrowTo(actual), catalogue);
-        return new Choice(actual == type.raw() ? DECLARED_CLASS : NAMED_CLASS, actual, form);
+        return new Choice(actual == type.raw() ? DECLARED_CLASS : NAMED_CLASS, actual, form, false);
     }
 
     private void checkFit(Class<?> actual) {

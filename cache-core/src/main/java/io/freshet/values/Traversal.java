@@ -17,9 +17,9 @@ final class Traversal extends Kryo {
 
     private final byte[] keptBuffer = new byte[2048];
     private final Output output = new Output(keptBuffer, -1);
-    private final Input input = new Input(NOTHING);
     private final List<Class<?>> namedClasses = new ArrayList<>();
     private final List<Runnable> finishingSteps = new ArrayList<>();
+    private Input input = new Input(NOTHING);
     private int unclaimedBytes;
     private boolean metAgain;
     private boolean rehearsal;
@@ -53,6 +53,10 @@ final class Traversal extends Kryo {
         }
         finishingSteps.forEach(Runnable::run);
         input.setBuffer(NOTHING);
+        if (bytes.length > keptBuffer.length) {
+            // It would keep room for the longest text that it has read.
+            input = new Input(NOTHING);
+        }
         reset();
         return value;
     }

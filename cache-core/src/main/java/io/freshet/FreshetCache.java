@@ -4,7 +4,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface FreshetCache<K, V> {
 
-    /** The most keys in one {@link #readAll}. */
+    /** The most keys in one read. */
     int MAX_BATCH = 10_000;
 
     String name();
@@ -36,6 +38,19 @@ public interface FreshetCache<K, V> {
     V get(K key, Function<? super K, ? extends @Nullable V> loader);
 
     /**
+     * Reads many keys with one round trip to Redis and at most one call of the loader, unless other readers' loads
+     * turn out to be of no use.
+     *
+     * @param loader gets the keys that are not cached, and leaves out of its result those that do not exist
+     * @return the values that exist, in the keys' order
+     */
+    Map<K, V> getAll(Collection<? extends K> keys, Function<Set<K>, Map<K, V>> loader);
+
+    /** Skips the cache, also for the loader's own reads. The result is stored like any load's, and announces nothing. */
+    @Nullable
+    V reload(K key, Function<? super K, ? extends @Nullable V> loader);
+
+    /**
      * Like {@link #get(Object, Function)}, but also tells which level answered.
      *
      * @param atLeast a write, from any node, that the answer must reflect
@@ -43,14 +58,26 @@ public interface FreshetCache<K, V> {
     Read<V> read(K key, Function<? super K, ? extends @Nullable V> loader, @Nullable Version atLeast);
 
     /**
-     * Reads many keys with one round trip to Redis.
+     * Like {@link #getAll}, but also tells which level answered.
      *
-     * @param loader gets the keys that are not cached, and leaves out of its result those that do not exist
      * @param atLeast a write, from any node, that the answers must reflect
      * @return an answer for each key, in the keys' order
      */
     Map<K, Read<V>> readAll(
             Collection<? extends K> keys, Function<Set<K>, Map<K, V>> loader, @Nullable Version atLeast);
+
+    /**
+     * Invalidates the key, and keeps the value unless another write to the key may have overtaken it. That is judged
+     * from the start of the transaction, or from this reader's miss, or else from now: so use {@link #update} for a
+     * change outside a transaction.
+     */
+    Write put(K key, @Nullable V value);
+
+    /**
+     * Runs a change, and puts its result. The invalidation joins every transaction that commits on this thread while
+     * the change runs.
+     */
+    Write update(K key, Supplier<? extends @Nullable V> change);
 
     /** Removes the key from every node and from Redis. */
     default Write invalidate(K key) {
@@ -62,4 +89,14 @@ public interface FreshetCache<K, V> {
 
     /** Removes every entry of this cache, everywhere, at constant cost. */
     Write clear();
+
+    /**
+     * Returns a view that tags what it loads or puts, absence included. A value also gets the tags of the cached
+     * values that its loader read.
+     *
+     * @see Freshet#invalidateTags
+     */
+    FreshetCache<K, V> tagged(BiFunction<? super K, ? super @Nullable V, ? extends Collection<String>> tags);
+
+    AsyncCache<K, V> async();
 }

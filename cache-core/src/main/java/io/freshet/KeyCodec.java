@@ -16,12 +16,12 @@ public interface KeyCodec<K> {
 
     /**
      * The codec for {@code String}, {@code Long}, {@code Integer}, {@code Short}, {@code BigInteger},
-     * {@code BigDecimal}, {@code Boolean}, {@code UUID}, {@code LocalDate}, {@code Instant}, an enum, or a record of
+     * {@code BigDecimal}, {@code Boolean}, {@code UUID}, {@code LocalDate}, {@code LocalDateTime}, {@code Instant}, an enum, or a record of
      * these and their primitives.
      *
      * @throws IllegalArgumentException for any other type
      */
     static <K> KeyCodec<K> of(Class<K> type) {
-        return type.isRecord() ? new RecordKeyCodec<>(type) : new ScalarKeyCodec<>(type);
+        return StandardKeyCodecs.of(type);
     }
 }

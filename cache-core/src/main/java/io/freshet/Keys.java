@@ -2,6 +2,9 @@ package io.freshet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +26,21 @@ public final class Keys {
     private static final String NO_PARTS = "\\E";
 
     private Keys() {}
+
+    /** Returns the part for a value of one of the types that {@link KeyCodec#of} takes, other than a record. */
+    public static String part(Object value) {
+        if (value instanceof BigDecimal number) {
+            // 1E+999999999 is short until it is written out.
+            if (Math.abs((long) number.scale()) + number.precision() > 2L * MAX_BYTES) {
+                throw tooLong();
+            }
+            return number.stripTrailingZeros().toPlainString();
+        }
+        if (value instanceof LocalDateTime time) {
+            return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+        }
+        return value instanceof Enum<?> constant ? constant.name() : value.toString();
+    }
 
     /**
      * Returns the text form.
@@ -112,7 +130,7 @@ public final class Keys {
         return text.toString();
     }
 
-    static IllegalArgumentException tooLong() {
+    private static IllegalArgumentException tooLong() {
         return new IllegalArgumentException("The key is longer than " + MAX_BYTES + " bytes");
     }
 }

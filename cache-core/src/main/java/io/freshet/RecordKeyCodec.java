@@ -38,7 +38,7 @@ final class RecordKeyCodec<K> implements KeyCodec<K> {
         try {
             for (Method accessor : accessors) {
                 Object component = accessor.invoke(key);
-                parts.add(component == null ? null : ScalarKeyCodec.format(component));
+                parts.add(component == null ? null : Keys.part(component));
             }
         } catch (ReflectiveOperationException e) {
             throw new IllegalArgumentException("Cannot read a key of " + constructor.getName(), e);

@@ -5,10 +5,12 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -17,25 +19,29 @@ import org.jspecify.annotations.Nullable;
 /** Keys of one part. */
 final class ScalarKeyCodec<K> implements KeyCodec<K> {
 
-    private static final Map<Class<?>, Function<String, ?>> PARSERS = Map.of(
-            String.class, text -> text,
-            Long.class, Long::valueOf,
-            Integer.class, Integer::valueOf,
-            Short.class, Short::valueOf,
-            BigInteger.class, BigInteger::new,
-            BigDecimal.class, BigDecimal::new,
-            Boolean.class, Boolean::valueOf,
-            UUID.class, UUID::fromString,
-            LocalDate.class, LocalDate::parse,
-            Instant.class, Instant::parse);
+    private static final Map<Class<?>, Function<String, ?>> PARSERS = Map.<Class<?>, Function<String, ?>>ofEntries(
+            Map.entry(String.class, text -> text),
+            Map.entry(Long.class, Long::valueOf),
+            Map.entry(Integer.class, Integer::valueOf),
+            Map.entry(Short.class, Short::valueOf),
+            Map.entry(BigInteger.class, BigInteger::new),
+            Map.entry(BigDecimal.class, BigDecimal::new),
+            Map.entry(Boolean.class, Boolean::valueOf),
+            Map.entry(UUID.class, UUID::fromString),
+            Map.entry(LocalDate.class, LocalDate::parse),
+            Map.entry(LocalDateTime.class, LocalDateTime::parse),
+            Map.entry(Instant.class, Instant::parse));
 
     private final Function<String, ? extends @Nullable Object> parser;
 
     ScalarKeyCodec(Class<K> type) {
         if (type.isEnum()) {
-            Map<String, K> constants = Arrays.stream(type.getEnumConstants())
-                    .collect(Collectors.toMap(ScalarKeyCodec::format, constant -> constant));
-            parser = constants::get;
+            Map<String, K> constants =
+                    Arrays.stream(type.getEnumConstants()).collect(Collectors.toMap(Keys::part, constant -> constant));
+            // A normaliser may have changed the name's case.
+            Map<String, K> ignoringCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+            ignoringCase.putAll(new TreeMap<>(constants));
+            parser = name -> constants.getOrDefault(name, ignoringCase.get(name));
             return;
         }
         Function<String, ?> known =
@@ -45,17 +51,6 @@ final class ScalarKeyCodec<K> implements KeyCodec<K> {
                     + "number, a UUID, a date, an enum or a record of these, or implement KeyCodec.");
         }
         parser = known;
-    }
-
-    static String format(Object key) {
-        if (key instanceof BigDecimal number) {
-            // 1E+999999999 is short until it is written out.
-            if (Math.abs((long) number.scale()) + number.precision() > 2L * Keys.MAX_BYTES) {
-                throw Keys.tooLong();
-            }
-            return number.stripTrailingZeros().toPlainString();
-        }
-        return key instanceof Enum<?> constant ? constant.name() : key.toString();
     }
 
     @SuppressWarnings("unchecked") // The parser was chosen by K's class.
@@ -69,7 +64,7 @@ final class ScalarKeyCodec<K> implements KeyCodec<K> {
 
     @Override
     public List<@Nullable String> toParts(K key) {
-        return Collections.<@Nullable String>singletonList(format(key));
+        return Collections.<@Nullable String>singletonList(Keys.part(key));
     }
 
     @Override

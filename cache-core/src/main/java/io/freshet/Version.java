@@ -14,7 +14,7 @@ public record Version(long logId, long number) {
 
     private static final Pattern TEXT = Pattern.compile("(\\p{XDigit}{16})-([0-9]{1,18})");
 
-    /** The greatest number. No node ever reaches it. */
+    /** The greatest number, which no node reaches. A reader takes it for the latest write so far. */
     public static final long UNREACHABLE = 999_999_999_999_999_999L;
 
     /**

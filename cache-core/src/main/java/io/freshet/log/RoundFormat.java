@@ -9,9 +9,11 @@ import java.io.UncheckedIOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,15 +36,17 @@ public final class RoundFormat {
             out.writeLong(round.logId());
             out.writeLong(round.version());
             out.writeLong(round.previous());
+            out.writeLong(round.complete());
             write(out, round.clears());
-            out.writeInt(round.keys().size());
-            for (Map.Entry<String, List<String>> cache : round.keys().entrySet()) {
-                write(out, cache.getKey());
-                write(out, KeyLines.join(cache.getValue()));
-            }
-            out.writeInt(round.writeIds().size());
-            for (long writeId : round.writeIds()) {
-                out.writeLong(writeId);
+            out.writeInt(round.rows().size());
+            for (OutboxRow row : round.rows()) {
+                out.writeLong(row.writeId());
+                write(out, row.cache());
+                Collection<String> keys = row.keys();
+                out.writeBoolean(keys != null);
+                if (keys != null) {
+                    write(out, KeyLines.join(keys));
+                }
             }
         });
     }
@@ -62,30 +66,39 @@ public final class RoundFormat {
         }
         try {
             long previous = in.position(HEADER_BYTES).getLong();
+            long complete = in.getLong();
             Clears clears = readClears(in);
-            Map<String, List<String>> keys = new HashMap<>();
+            List<OutboxRow> rows = new ArrayList<>();
             for (int left = readCount(in); left > 0; left--) {
-                keys.put(readText(in), KeyLines.split(readText(in)));
-            }
-            List<Long> writeIds = new ArrayList<>();
-            for (int left = readCount(in); left > 0; left--) {
-                writeIds.add(in.getLong());
+                rows.add(
+                        new OutboxRow(in.getLong(), readText(in), in.get() == 0 ? null : KeyLines.split(readText(in))));
             }
             return in.hasRemaining()
                     ? Round.unreadable(logId, version)
-                    : new Round(logId, version, previous, clears, keys, writeIds);
+                    : new Round(logId, version, previous, Math.min(complete, version), clears, rows);
         } catch (BufferUnderflowException e) {
             return Round.unreadable(logId, version);
         }
     }
 
-    /** The counter row keeps the clears in the same layout as a record. */
-    public static byte[] encodeClears(Clears clears) {
-        return bytes(out -> write(out, clears));
+    /** The counter row keeps the clears in the same layout as a record, and then the caches of provisional ones. */
+    public static byte[] encodeClears(Clears clears, Set<String> provisional) {
+        return bytes(out -> {
+            write(out, clears);
+            for (String cache : provisional) {
+                write(out, cache);
+            }
+        });
     }
 
-    public static Clears decodeClears(byte[] bytes) {
-        return readClears(ByteBuffer.wrap(bytes));
+    /** Adds the caches of provisional clears to the set. */
+    public static Clears decodeClears(byte[] bytes, Set<String> provisional) {
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        Clears clears = readClears(in);
+        while (in.hasRemaining()) {
+            provisional.add(readText(in));
+        }
+        return clears;
     }
 
     private static void write(DataOutputStream out, Clears clears) throws IOException {

@@ -5,9 +5,11 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Timer;
+import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.LongAdder;
 
 /** What a cache counts. Thread-safe. */
@@ -17,11 +19,16 @@ final class CacheMeters {
     final Timer loads;
     final Counter refused;
     final Counter unstorable;
+    final LongAdder misses = new LongAdder();
+    final LongAdder stored = new LongAdder();
+    final LongAdder evictions = new LongAdder();
+
+    private final List<LocalTier<?, ?>> locals = new CopyOnWriteArrayList<>();
     private final LongAdder l2Reads;
     private final LongAdder databaseReads;
 
-    CacheMeters(MeterRegistry registry, String cache, LocalTier<?, ?> local) {
-        Tags tags = Tags.of("cache", cache);
+    CacheMeters(MeterRegistry registry, String cache) {
+        List<Tag> tags = List.of(Tag.of("cache", cache));
         l1Reads = reads(registry, tags, Source.L1);
         l2Reads = reads(registry, tags, Source.L2);
         databaseReads = reads(registry, tags, Source.DATABASE);
@@ -38,19 +45,37 @@ final class CacheMeters {
                         "Loaded values not stored because they are too large, cannot be encoded or have no known age")
                 .tags(tags)
                 .register(registry);
-        Gauge.builder("freshet.l1.entries", local, LocalTier::size)
+        Gauge.builder("freshet.l1.entries", this, CacheMeters::size)
                 .description("Entries in this node's L1")
                 .tags(tags)
                 .register(registry);
     }
 
-    private static LongAdder reads(MeterRegistry registry, Tags tags, Source source) {
+    private static LongAdder reads(MeterRegistry registry, List<Tag> tags, Source source) {
         LongAdder count = new LongAdder();
         FunctionCounter.builder("freshet.reads", count, LongAdder::sum)
                 .description("Keys read, by the level that answered")
-                .tags(tags.and("source", source.name().toLowerCase(Locale.ROOT)))
+                .tags(tags)
+                .tag("source", source.name().toLowerCase(Locale.ROOT))
                 .register(registry);
         return count;
+    }
+
+    void add(LocalTier<?, ?> local) {
+        locals.add(local);
+    }
+
+    private long size() {
+        return locals.stream().mapToLong(LocalTier::size).sum();
+    }
+
+    CacheStatistics statistics() {
+        return new CacheStatistics(
+                l1Reads.sum() + l2Reads.sum(),
+                databaseReads.sum() + misses.sum(),
+                stored.sum(),
+                evictions.sum(),
+                size());
     }
 
     void read(Source source) {

@@ -1,5 +1,6 @@
 package io.freshet.node;
 
+import io.freshet.runtime.Pace;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,13 +8,29 @@ import org.jspecify.annotations.Nullable;
  *
  * @param outerLoad the load whose loader is reading
  * @param inSession whether, outside a transaction, the thread holds a session that may repeat earlier reads
+ * @param start from before its transaction or session could read anything, if it has one and that moment is known
  * @param floor the reader must see every write before this time, whatever the bound allows
  */
-record Caller(@Nullable LoadFrame outerLoad, @Nullable Transaction transaction, boolean inSession, long floor) {
+record Caller(
+        @Nullable LoadFrame outerLoad,
+        @Nullable Transaction transaction,
+        boolean inSession,
+        @Nullable Stamp start,
+        long floor,
+        Pace pace) {
+    /** Returns a moment before the data that it reads from now on could have been read, or null if there is none. */
+    @Nullable
+    Stamp stamp(Guard guard) {
+        return mayHoldConnection() ? start : guard.stamp();
+    }
 
     /** Whether its loads read only committed data of a known age, and so may be shared. */
     boolean canShareLoads() {
-        return transaction == null ? !inSession : transaction.readsOnlyCommitted() && transaction.start() != null;
+        return (!mayHoldConnection() || start != null) && (transaction == null || transaction.readsOnlyCommitted());
+    }
+
+    boolean hasInvalidatedAny(Tags tags) {
+        return transaction != null && tags.texts.stream().anyMatch(tag -> transaction.hasInvalidated(Tags.CACHE, tag));
     }
 
     /** Whether another thread's load might be waiting for something that this one holds. */
@@ -23,5 +40,9 @@ record Caller(@Nullable LoadFrame outerLoad, @Nullable Transaction transaction, 
 
     boolean mayHoldConnection() {
         return transaction != null || inSession;
+    }
+
+    Caller withFloor(long later) {
+        return new Caller(outerLoad, transaction, inSession, start, Math.max(floor, later), pace);
     }
 }

@@ -1,79 +1,104 @@
 package io.freshet.node;
 
-import io.freshet.Version;
 import io.freshet.runtime.Clock;
-import java.time.Duration;
+import io.freshet.runtime.Futures;
+import io.freshet.runtime.Pace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knows each thread's circumstances: the load that it is running, and its transaction.
+ * Knows each thread's circumstances: the load or change that it is running, its visit and its transaction.
  *
- * <p>Thread-safe. A thread counts itself in before it starts a load or invalidates in a transaction, and only asks
- * about itself, so while the count is zero an L1 hit can skip the thread-local look-ups.
+ * <p>Thread-safe. A thread counts itself in before it starts a load, invalidates in a transaction or takes on a
+ * floor, and only asks about itself, so while the count is zero an L1 hit can skip the thread-local look-ups.
  */
+@SuppressWarnings("ThreadLocalUsage") // One set for each node: a load of one is nothing to another.
 final class Callers {
-
-    /** A healthy node gets a write's version within this. After it, loading afresh is the quicker way. */
-    private static final long VERSION_WAIT = Duration.ofMillis(25).toNanos();
-
-    private static final long MAX_ROUNDS_AWAITED = 100;
-
     private final Transactions transactions;
-    private final Progress progress;
-    private final Guard guard;
-    private final Clock clock;
-
-    @SuppressWarnings("ThreadLocalUsage") // One for each node: a load of one is nothing to another.
+    private final Pace nonBlocking;
     private final ThreadLocal<@Nullable LoadFrame> loads = new ThreadLocal<>();
-
+    private final ThreadLocal<@Nullable Visit> visits = new ThreadLocal<>();
+    private final ThreadLocal<List<Change>> changes = ThreadLocal.withInitial(List::of);
     private final AtomicInteger particular = new AtomicInteger();
 
-    Callers(Transactions transactions, Progress progress, Guard guard, Clock clock) {
+    Callers(Transactions transactions, Pace nonBlocking) {
         this.transactions = transactions;
-        this.progress = progress;
-        this.guard = guard;
-        this.clock = clock;
+        this.nonBlocking = nonBlocking;
     }
 
     /** Whether an L1 hit on this thread needs no bookkeeping and no look at its own writes. Allocates nothing. */
     boolean isPlain() {
-        return particular.get() == 0 || (loads.get() == null && !transactions.hasInvalidated());
+        return particular.get() == 0
+                || (loads.get() == null && floor(visits.get()) == Clock.NEVER && !transactions.hasInvalidated());
     }
 
-    Caller current(@Nullable Version atLeast) {
-        LoadFrame outer = loads.get();
+    private static long floor(@Nullable Visit visit) {
+        return visit == null ? Clock.NEVER : visit.floor;
+    }
+
+    /**
+     * Describes a read on this thread.
+     *
+     * @param async whether it would rather not block. It does where its loader needs the thread's own state.
+     * @param namedOuter the load that makes the read, if that runs on another thread
+     */
+    Caller current(boolean async, @Nullable LoadFrame namedOuter) {
+        LoadFrame outer = namedOuter != null ? namedOuter : loads.get();
+        Visit visit = visits.get();
         Transaction transaction = transactions.current();
-        long floor =
-                Math.max(outer == null ? Clock.NEVER : outer.floor, atLeast == null ? Clock.NEVER : floor(atLeast));
-        return new Caller(outer, transaction, transaction == null && transactions.inSession(), floor);
+        boolean inSession = transaction == null && transactions.inSession();
+        Stamp start = transaction != null ? transaction.start() : inSession && visit != null ? visit.start : null;
+        long floor = Math.max(outer == null ? Clock.NEVER : outer.floor, floor(visit));
+        boolean blocks = !async || transaction != null || inSession || visit != null;
+        return new Caller(outer, transaction, inSession, start, floor, blocks ? Pace.BLOCKING : nonBlocking);
     }
 
-    /** The write behind a version has committed by now, so a node that is behind it can demand data from after now. */
-    private long floor(Version version) {
-        if (progress.hasApplied(version)) {
-            return Clock.NEVER;
-        }
-        Stamp now = guard.stamp();
-        boolean near = now.view.logId == version.logId()
-                && version.number() - now.asOf <= MAX_ROUNDS_AWAITED
-                && progress.freshAsOf() > guard.notBefore(now.started, Clock.NEVER);
-        if (near && progress.await(() -> progress.hasApplied(version), VERSION_WAIT)) {
-            return Clock.NEVER;
-        }
-        return clock.nanos();
+    @Nullable
+    Visit visit() {
+        return visits.get();
     }
 
-    <T> T runLoad(LoadFrame frame, Supplier<T> load) {
+    /** The changes whose methods are running on this thread. */
+    List<Change> changes() {
+        return changes.get();
+    }
+
+    Binding bind(Visit visit) {
+        Visit outer = visits.get();
+        int count = visit.floor == Clock.NEVER ? 0 : 1;
+        if (count > 0) {
+            countIn();
+        }
+        visits.set(visit);
+        return () -> {
+            visits.set(outer);
+            if (count > 0) {
+                countOut();
+            }
+        };
+    }
+
+    <T> CompletableFuture<T> runLoad(LoadFrame frame, Futures.Step<T> load) {
+        LoadFrame before = loads.get();
         countIn();
         loads.set(frame);
         try {
-            return load.get();
+            return Futures.attempt(load);
         } finally {
-            loads.set(frame.outer);
+            loads.set(before);
             countOut();
         }
+    }
+
+    Binding bind(Change change) {
+        List<Change> before = changes.get();
+        List<Change> running = new ArrayList<>(before);
+        running.add(change);
+        changes.set(running);
+        return () -> changes.set(before);
     }
 
     void countIn() {

@@ -1,20 +1,20 @@
 package io.freshet.node;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import io.freshet.FreshetException;
-import io.freshet.runtime.Waits;
+import io.freshet.runtime.Futures;
 import java.util.Map;
-import java.util.concurrent.CountDownLatch;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** One call of a loader that other readers may wait for. Its leader writes; the latch publishes the outcome. */
+/** One call of a loader that other readers may wait for. Its leader writes; {@link #landed} publishes the outcome. */
 final class Flight<V> {
-
     final long createdAt;
-    private final CountDownLatch landed = new CountDownLatch(1);
+    final CompletableFuture<Boolean> landed = new CompletableFuture<>();
+
     private volatile @Nullable Stamp stamp;
-    private Map<String, Loaded<V>> results = Map.of();
+    private Map<String, Optional<Loaded<V>>> results = Map.of();
     private @Nullable Throwable failure;
 
     Flight(long createdAt) {
@@ -25,16 +25,10 @@ final class Flight<V> {
         stamp = started;
     }
 
-    void succeed(Map<String, Loaded<V>> loaded) {
-        results = loaded;
-    }
-
-    void fail(Throwable thrown) {
-        failure = thrown;
-    }
-
-    void land() {
-        landed.countDown();
+    void land(@Nullable Map<String, Optional<Loaded<V>>> loaded, @Nullable Throwable thrown) {
+        results = loaded == null ? Map.of() : loaded;
+        failure = thrown == null ? null : Futures.cause(thrown);
+        landed.complete(true);
     }
 
     /** A flight that is still waiting for its turn will start after the reader arrived. */
@@ -43,18 +37,21 @@ final class Flight<V> {
         return started == null || demand.accepts(started, started.started);
     }
 
-    boolean await(long limitNanos) {
-        return Waits.upTo(limitNanos, nanos -> landed.await(nanos, NANOSECONDS));
+    /** After landing: whether the key was loaded, but for the leader alone. */
+    boolean withheld(String key) {
+        return Optional.empty().equals(results.get(key));
     }
 
     /** After landing: returns the key's result, if any, or throws the failure of a load that this reader shared. */
     @Nullable
     Loaded<V> result(String key, Demand demand) {
         if (failure == null || stamp == null || !mayServe(demand)) {
-            return results.get(key);
+            return results.getOrDefault(key, Optional.empty()).orElse(null);
         }
-        throw failure instanceof RuntimeException unchecked
-                ? unchecked
-                : new FreshetException("The load that this read shared has failed", failure);
+        throw new CompletionException(
+                null,
+                failure instanceof Exception
+                        ? failure
+                        : new FreshetException("The load that this read shared has failed", failure));
     }
 }

@@ -44,6 +44,11 @@ final class Guard {
         return Math.max(now - maxStaleness, floor);
     }
 
+    /** Whether no tag of a copy was invalidated since its stamp. The tokens cover any that is from now on. */
+    boolean admits(Tags tags, Stamp stamp) {
+        return tags.texts.stream().allMatch(tag -> admits(Tags.CACHE, tag, stamp));
+    }
+
     /** Whether a copy may enter L1 now. The caller makes this atomic with the entry. */
     boolean admits(String cache, String key, Stamp stamp) {
         return stamp.started > pending.until(cache, key)

@@ -27,11 +27,12 @@ final class InvalidationSlots {
     void note(String cache, String key, long version) {
         long fingerprint = fingerprint(cache, key);
         int slot = slot(fingerprint);
+        long before = slots.get(slot + VERSION);
         if (slots.get(slot + FINGERPRINT) != fingerprint) {
-            slots.set(slot + FLOOR, slots.get(slot + VERSION));
+            slots.set(slot + FLOOR, before);
             slots.set(slot + FINGERPRINT, fingerprint);
         }
-        slots.set(slot + VERSION, version);
+        slots.set(slot + VERSION, Math.max(before, version));
     }
 
     long lastInvalidated(String cache, String key) {

@@ -1,10 +1,12 @@
 package io.freshet.node;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import io.freshet.outbox.OutboxRow;
+import io.freshet.log.OutboxRow;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,11 +14,12 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The invalidations of one write, without repeats and in bounded memory. For one thread. */
+/** The invalidations of one write and the puts that it carries, without repeats and in bounded memory. For one thread. */
 final class Invalidations {
-
     /** For each cache. More become a clear. */
     private static final int MAX_KEY_BYTES = 256 * 1024;
+
+    private static final int MAX_PUT_BYTES = 32 * 1024 * 1024;
 
     private static final class InCache {
         /** Null once the cache is cleared. */
@@ -26,19 +29,35 @@ final class Invalidations {
         int bytes;
         final List<String> unwrittenKeys = new ArrayList<>();
         boolean unwrittenClear;
+        final Map<String, Put<?>> puts = new HashMap<>();
     }
 
+    private final Puts register;
     private final Map<String, InCache> caches = new LinkedHashMap<>();
+    private final List<OutboxRow> unwrittenProvisional = new ArrayList<>();
 
-    static Invalidations of(String cache, @Nullable Collection<String> keys) {
-        Invalidations invalidations = new Invalidations();
-        invalidations.add(cache, keys);
-        return invalidations;
+    /** Puts of running methods, which this write must not drop. */
+    private final Set<Put<?>> carried = new HashSet<>();
+
+    private long putBytes;
+
+    Invalidations(Puts register) {
+        this.register = register;
     }
 
-    /** With no keys at all, as opposed to an empty collection, it clears the cache. */
-    void add(String cache, @Nullable Collection<String> keys) {
-        InCache in = caches.computeIfAbsent(cache, name -> new InCache());
+    /** It ends the puts of those keys that came before. */
+    void add(Invalidation invalidation) {
+        Collection<String> keys = invalidation.keys();
+        if (keys != null && keys.isEmpty()) {
+            return;
+        }
+        InCache in = caches.computeIfAbsent(invalidation.cache(), name -> new InCache());
+        for (String key : keys == null ? List.copyOf(in.puts.keySet()) : keys) {
+            Put<?> ended = in.puts.remove(key);
+            if (ended != null) {
+                register.drop(ended);
+            }
+        }
         Set<String> known = in.keys;
         if (known == null) {
             return;
@@ -58,8 +77,42 @@ final class Invalidations {
         }
     }
 
+    /** Adds a later write's invalidations, and takes over its puts. */
+    void addAll(Invalidations later) {
+        later.caches.forEach((cache, in) -> add(new Invalidation(cache, in.keys)));
+        later.puts().forEach(this::attach);
+    }
+
+    /** Call after its key was added. */
+    void attach(Put<?> put) {
+        putBytes += put.weight();
+        if (putBytes > MAX_PUT_BYTES) {
+            register.drop(put);
+        } else {
+            requireNonNull(caches.get(put.cache)).puts.put(put.key, put);
+        }
+    }
+
+    void carry(Put<?> put) {
+        carried.add(put);
+    }
+
+    void addProvisional(OutboxRow row) {
+        unwrittenProvisional.add(row);
+    }
+
+    Invalidations withoutPuts() {
+        Invalidations keys = new Invalidations(register);
+        caches.forEach((cache, in) -> keys.add(new Invalidation(cache, in.keys)));
+        return keys;
+    }
+
     boolean isEmpty() {
         return caches.isEmpty();
+    }
+
+    boolean touches(String cache) {
+        return caches.containsKey(cache);
     }
 
     boolean covers(String cache, String key) {
@@ -67,9 +120,35 @@ final class Invalidations {
         return in != null && (in.keys == null || in.keys.contains(key));
     }
 
+    @Nullable
+    Put<?> put(String cache, String key) {
+        InCache in = caches.get(cache);
+        return in == null ? null : in.puts.get(key);
+    }
+
+    /** The puts that this write commits. */
+    List<Put<?>> puts() {
+        List<Put<?>> puts = new ArrayList<>();
+        caches.values().forEach(in -> puts.addAll(in.puts.values()));
+        return puts;
+    }
+
+    /** Its own puts, and those that it carries. */
+    Set<Put<?>> spared() {
+        Set<Put<?>> spared = new HashSet<>(carried);
+        spared.addAll(puts());
+        return spared;
+    }
+
+    void dropPuts() {
+        puts().forEach(register::drop);
+        caches.values().forEach(in -> in.puts.clear());
+    }
+
     /** Returns rows for what was added since the last call. */
     List<OutboxRow> takeUnwritten(long writeId) {
-        List<OutboxRow> rows = new ArrayList<>();
+        List<OutboxRow> rows = new ArrayList<>(unwrittenProvisional);
+        unwrittenProvisional.clear();
         caches.forEach((cache, in) -> {
             if (in.unwrittenClear || !in.unwrittenKeys.isEmpty()) {
                 rows.add(new OutboxRow(writeId, cache, in.unwrittenClear ? null : List.copyOf(in.unwrittenKeys)));

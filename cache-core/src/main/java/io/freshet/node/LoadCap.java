@@ -1,55 +1,62 @@
 package io.freshet.node;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import io.freshet.OverloadedException;
 import io.freshet.runtime.Clock;
-import io.freshet.runtime.Waits;
-import java.util.concurrent.Semaphore;
-import java.util.function.Supplier;
+import io.freshet.runtime.Futures;
+import io.freshet.runtime.Pace;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Limits a node's concurrent loads. Thread-safe.
  *
- * <p>A quarter of the places is kept for callers in a transaction or session. They already hold connections, so if loads that
- * wait for a connection could take every place, each side would wait for the other.
+ * <p>A quarter of the places is kept for callers in a transaction or session. They already hold connections, so if
+ * loads that wait for a connection could take every place, each side would wait for the other.
  */
 final class LoadCap {
-
     private final int maxLoads;
+    private final long maxWait;
     private final Clock clock;
-    private final Semaphore all;
-    private final Semaphore withoutConnection;
+    private final Pace nonBlocking;
+    private final Places all;
+    private final Places withoutConnection;
 
-    LoadCap(int maxLoads, Clock clock) {
-        this.maxLoads = maxLoads;
+    LoadCap(NodeSettings settings, Clock clock, Pace nonBlocking) {
+        this.maxLoads = settings.maxLoads();
+        this.maxWait = settings.maxLoadWait().toNanos();
         this.clock = clock;
-        all = new Semaphore(maxLoads, true);
-        withoutConnection = new Semaphore(maxLoads - maxLoads / 4, true);
+        this.nonBlocking = nonBlocking;
+        all = new Places(maxLoads);
+        withoutConnection = new Places(maxLoads - maxLoads / 4);
     }
 
     /** A nested load runs in its outer load's place. */
-    <T> T run(Caller caller, long deadline, Supplier<T> load) {
+    <T> CompletableFuture<T> run(Caller caller, long deadline, Futures.Step<T> load) {
         if (caller.outerLoad() != null) {
-            return load.get();
+            return Futures.attempt(load);
         }
-        Supplier<T> capped = () -> under(all, deadline, load);
-        return caller.mayHoldConnection() ? capped.get() : under(withoutConnection, deadline, capped);
+        Futures.Step<T> capped = () -> under(all, caller.pace(), deadline, load);
+        return Futures.attempt(
+                caller.mayHoldConnection() ? capped : () -> under(withoutConnection, caller.pace(), deadline, capped));
     }
 
-    private <T> T under(Semaphore places, long deadline, Supplier<T> load) {
-        if (!Waits.upTo(deadline - clock.nanos(), nanos -> places.tryAcquire(nanos, NANOSECONDS))) {
-            throw new OverloadedException("This node is at its cap of " + maxLoads
-                    + " concurrent loads, and none ended within loads.max-wait");
-        }
-        try {
-            return load.get();
-        } finally {
-            places.release();
-        }
+    private <T> CompletableFuture<T> under(Places places, Pace pace, long deadline, Futures.Step<T> load) {
+        return places.take(pace, deadline - clock.nanos()).thenCompose(taken -> {
+            if (!taken) {
+                throw new OverloadedException("This node is at its cap of " + maxLoads
+                        + " concurrent loads, and none ended within loads.max-wait");
+            }
+            CompletableFuture<T> loaded = Futures.attempt(load);
+            if (loaded.isDone()) {
+                places.give();
+            } else {
+                // A future that never completes must not keep its place for ever.
+                var unused = nonBlocking.until(loaded, maxWait).thenRun(places::give);
+            }
+            return loaded;
+        });
     }
 
     int running() {
-        return maxLoads - all.availablePermits();
+        return maxLoads - all.free();
     }
 }

@@ -1,17 +1,23 @@
 package io.freshet.node;
 
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A running loader, as the reads that it makes see it. It belongs to the loader's thread. */
-final class LoadFrame {
-
+/** A running loader, as the reads that it makes see it. Thread-safe, since those may run on other threads. */
+public final class LoadFrame {
     private static final int MAX_DEPTH = 200;
+
+    /** A service and its repository may both cache under one key. More repeats than this are a cycle. */
+    private static final int MAX_REPEATS = 3;
 
     final @Nullable LoadFrame outer;
     final long floor;
+
     private final String cache;
     private final Set<String> keys;
+    private final Set<String> tags = new HashSet<>();
     private long loadedAsOf;
 
     LoadFrame(Caller caller, String cache, Set<String> keys, long started) {
@@ -22,25 +28,37 @@ final class LoadFrame {
         this.loadedAsOf = started;
     }
 
-    /** A value built from other copies is no fresher than the oldest of them. */
-    void inherit(long currentAsOf) {
+    /** A value built from other copies is no fresher than the oldest of them, and goes with their tags. */
+    synchronized void inherit(long currentAsOf, Collection<String> theirTags) {
         loadedAsOf = Math.min(loadedAsOf, currentAsOf);
+        if (tags.size() <= Tags.MAX_PER_COPY) {
+            tags.addAll(theirTags);
+        }
     }
 
-    long loadedAsOf() {
+    synchronized long loadedAsOf() {
         return loadedAsOf;
     }
 
-    /** Throws if this loader may not cause a load of the key. */
-    void requireLoadable(String innerCache, String key) {
+    /** Returns the texts of a value's own tags and of the inherited ones. */
+    synchronized Set<String> tagsWith(Collection<String> own) {
+        Set<String> all = Tags.texts(own);
+        all.addAll(tags);
+        return all;
+    }
+
+    /** Returns whether this load or one around it is loading the key. Throws if it may not cause one more load. */
+    boolean isLoading(String innerCache, String key) {
         int depth = 0;
+        int repeats = 0;
         for (LoadFrame frame = this; frame != null; frame = frame.outer) {
-            if (frame.cache.equals(innerCache) && frame.keys.contains(key)) {
+            if (frame.cache.equals(innerCache) && frame.keys.contains(key) && ++repeats > MAX_REPEATS) {
                 throw new IllegalStateException("A loader of the cache " + innerCache + " needs the key that it loads");
             }
             if (++depth == MAX_DEPTH) {
                 throw new IllegalStateException("Loads are nested more than " + MAX_DEPTH + " deep");
             }
         }
+        return repeats > 0;
     }
 }

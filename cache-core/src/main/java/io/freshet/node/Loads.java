@@ -1,37 +1,34 @@
 package io.freshet.node;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.freshet.OverloadedException;
 import io.freshet.Source;
 import io.freshet.runtime.Clock;
+import io.freshet.runtime.Futures;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one cache's loaders, one at a time for each key.
  *
- * <p>Thread-safe. The reader who puts a flight in the map leads it, on its own thread; the others wait and take its
- * result if that meets the demand that they arrived with. Those it does not meet share the next flight, which starts
- * after they arrived, whether or not its result can be stored. A reader lands its own flight before it waits for
- * another, so batches cannot deadlock.
+ * <p>Thread-safe. The reader who puts a flight in the map leads it; the others wait and take its result if that meets
+ * the demand that they arrived with. Those it does not meet share the next flight, which starts after they arrived,
+ * whether or not its result can be stored. A reader lands its own flight before it waits for another, so batches
+ * cannot deadlock.
  *
  * <p>A flight is overtaken once it has outlasted a reader's patience. That keeps a stalled load from holding up those
  * who cannot use it, and breaks cycles of nested loads, connections and locks.
  */
 final class Loads<K, V> {
-
     /** For a reader who cannot use the flight, or may be the very reason that it is stuck. */
     private static final long SHORT_PATIENCE = Duration.ofSeconds(1).toNanos();
 
@@ -40,125 +37,83 @@ final class Loads<K, V> {
 
     private final String cache;
     private final Levels<K, V> levels;
-    private final CacheMeters meters;
+    private final LoaderCalls<K, V> calls;
     private final NodeParts node;
     private final Clock clock;
     private final long maxWait;
     private final Map<String, Flight<V>> flights = new ConcurrentHashMap<>();
 
-    Loads(String cache, Levels<K, V> levels, CacheMeters meters, NodeParts node) {
-        this.cache = cache;
+    Loads(Levels<K, V> levels, CacheMeters meters, NodeParts node) {
+        this.cache = levels.cache;
         this.levels = levels;
-        this.meters = meters;
+        this.calls = new LoaderCalls<>(levels, meters, node);
         this.node = node;
         this.clock = node.clock();
         this.maxWait = node.settings().maxLoadWait().toNanos();
     }
 
-    /** Answers every lookup, or throws. */
-    void load(List<Lookup<K, V>> lookups, Function<Set<K>, Map<K, V>> loader, Caller caller) {
+    /** Answers every lookup, or fails. */
+    CompletableFuture<?> load(List<Lookup<K, V>> lookups, Loader<K, V> loader, Caller caller) {
         LoadFrame outer = caller.outerLoad();
-        if (outer != null) {
-            lookups.forEach(lookup -> outer.requireLoadable(cache, lookup.text));
+        boolean wouldAwaitItself = false;
+        for (Lookup<K, V> lookup : lookups) {
+            wouldAwaitItself |= outer != null && outer.isLoading(cache, lookup.text);
         }
-        long deadline = clock.nanos() + maxWait;
-        if (caller.canShareLoads()) {
-            loadShared(lookups, loader, caller, deadline);
-        } else {
-            loadAlone(lookups, loader, caller, deadline);
+        if (wouldAwaitItself || !caller.canShareLoads()) {
+            return loadAlone(lookups, loader, caller);
         }
-    }
-
-    private void loadAlone(
-            List<Lookup<K, V>> lookups, Function<Set<K>, Map<K, V>> loader, Caller caller, long deadline) {
-        Transaction transaction = caller.transaction();
-        Stamp start = transaction == null ? null : transaction.start();
-        Map<String, Loaded<V>> results =
-                node.loadCap().run(caller, deadline, () -> call(lookups, loader, caller, start));
-        if (transaction != null) {
-            results.forEach((key, loaded) -> {
-                if (loaded.storable() && !transaction.hasInvalidated(cache, key)) {
-                    transaction.storeAfterCommit(loaded.copy().weight, () -> levels.store(key, loaded));
-                }
-            });
-        }
-    }
-
-    private void loadShared(
-            List<Lookup<K, V>> lookups, Function<Set<K>, Map<K, V>> loader, Caller caller, long deadline) {
         List<Waiter> open = new ArrayList<>();
         lookups.forEach(lookup -> open.add(new Waiter(lookup, caller)));
-        while (!open.isEmpty()) {
-            Flight<V> mine = new Flight<>(clock.nanos());
-            List<Lookup<K, V>> led = new ArrayList<>();
-            try {
-                for (Waiter waiter : open) {
-                    if (waiter.board(mine)) {
-                        led.add(waiter.lookup);
-                    }
-                }
-                lead(mine, led, loader, caller, deadline);
-            } catch (Throwable e) {
-                mine.fail(e);
-                throw e;
-            } finally {
-                led.forEach(lookup -> flights.remove(lookup.text, mine));
-                mine.land();
-            }
-            open.removeIf(waiter -> waiter.lookup.answer() != null || waiter.await(deadline));
-        }
+        return loadShared(open, loader, caller, clock.nanos() + maxWait);
     }
 
-    private void lead(
-            Flight<V> flight,
-            List<Lookup<K, V>> led,
-            Function<Set<K>, Map<K, V>> loader,
-            Caller caller,
-            long deadline) {
+    /** Neither joins a flight nor offers one. */
+    CompletableFuture<?> loadAlone(List<Lookup<K, V>> lookups, Loader<K, V> loader, Caller caller) {
+        return node.loadCap()
+                .run(
+                        caller,
+                        clock.nanos() + maxWait,
+                        () -> calls.call(lookups, loader, caller, caller.stamp(node.guard())));
+    }
+
+    private CompletableFuture<Void> loadShared(List<Waiter> open, Loader<K, V> loader, Caller caller, long deadline) {
+        Flight<V> mine = new Flight<>(clock.nanos());
+        List<Lookup<K, V>> led = new ArrayList<>();
+        for (Waiter waiter : open) {
+            if (waiter.board(mine)) {
+                led.add(waiter.lookup);
+            }
+        }
+        return Futures.attempt(() -> lead(mine, led, loader, caller, deadline))
+                .whenComplete((results, failure) -> {
+                    led.forEach(lookup -> flights.remove(lookup.text, mine));
+                    mine.land(results, failure);
+                })
+                .thenCompose(landed -> CompletableFuture.allOf(unanswered(open).stream()
+                        .map(waiter -> waiter.await(deadline))
+                        .toArray(CompletableFuture<?>[]::new)))
+                .thenCompose(waited -> {
+                    List<Waiter> left = unanswered(open);
+                    return left.isEmpty() ? CompletableFuture.allOf() : loadShared(left, loader, caller, deadline);
+                });
+    }
+
+    private List<Waiter> unanswered(List<Waiter> waiters) {
+        return waiters.stream().filter(waiter -> waiter.lookup.answer() == null).toList();
+    }
+
+    private CompletableFuture<Map<String, Optional<Loaded<V>>>> lead(
+            Flight<V> flight, List<Lookup<K, V>> led, Loader<K, V> loader, Caller caller, long deadline) {
         // The previous flight may have landed since this reader looked.
-        List<Lookup<K, V>> missing = levels.readL1(led, caller.floor());
+        List<Lookup<K, V>> missing = levels.readL1(led, caller);
         if (missing.isEmpty()) {
-            return;
+            return completedFuture(new HashMap<>());
         }
-        Transaction transaction = caller.transaction();
-        Stamp begun = transaction == null ? null : transaction.start();
-        Map<String, Loaded<V>> results = node.loadCap().run(caller, deadline, () -> {
-            Stamp stamp = begun != null ? begun : node.guard().stamp();
+        return node.loadCap().run(caller, deadline, () -> {
+            Stamp stamp = requireNonNull(caller.stamp(node.guard()));
             flight.start(stamp);
-            return call(missing, loader, caller, stamp);
+            return calls.call(missing, loader, caller, stamp);
         });
-        results.forEach(levels::store);
-        flight.succeed(results);
-    }
-
-    /** Answers the lookups. Returns what others could use, which is nothing if the data's age is unknown. */
-    private Map<String, Loaded<V>> call(
-            List<Lookup<K, V>> lookups, Function<Set<K>, Map<K, V>> loader, Caller caller, @Nullable Stamp stamp) {
-        Set<K> keys = new LinkedHashSet<>();
-        Set<String> texts = new HashSet<>();
-        for (Lookup<K, V> lookup : lookups) {
-            keys.add(lookup.given);
-            texts.add(lookup.text);
-        }
-        LoadFrame frame = new LoadFrame(caller, cache, texts, stamp == null ? Clock.NEVER : stamp.started);
-        long began = clock.nanos();
-        Map<K, V> values;
-        try {
-            values = node.callers().runLoad(frame, () -> loader.apply(Collections.unmodifiableSet(keys)));
-        } finally {
-            meters.loads.record(clock.nanos() - began, NANOSECONDS);
-        }
-        Map<String, Loaded<V>> results = new HashMap<>();
-        for (Lookup<K, V> lookup : lookups) {
-            V value = values.get(lookup.given);
-            if (stamp == null) {
-                levels.skipOfUnknownAge();
-            } else {
-                results.put(lookup.text, levels.capture(lookup.text, value, stamp, frame.loadedAsOf()));
-            }
-            lookup.answer(value, Source.DATABASE, frame.loadedAsOf());
-        }
-        return results;
     }
 
     /** One reader's wait for one key. */
@@ -166,6 +121,7 @@ final class Loads<K, V> {
         final Lookup<K, V> lookup;
         private final Caller caller;
         private final Demand demand;
+        private final long arrivedAt = clock.nanos();
         private @Nullable Flight<V> awaited;
         private int uselessResults;
 
@@ -193,27 +149,36 @@ final class Loads<K, V> {
             return flight.createdAt + (patient ? maxWait : Math.min(SHORT_PATIENCE, maxWait / 2));
         }
 
-        /** Returns whether the lookup was answered. */
-        boolean await(long deadline) {
+        /** Ends with the lookup answered, or ready to board again. */
+        CompletableFuture<Void> await(long deadline) {
             Flight<V> flight = requireNonNull(awaited);
-            if (!flight.await(Math.min(patienceEnds(flight), deadline) - clock.nanos())) {
-                if (clock.nanos() >= deadline) {
+            long limit = Math.min(patienceEnds(flight), deadline) - clock.nanos();
+            return caller.pace().until(flight.landed, limit).thenAccept(landed -> {
+                if (landed) {
+                    take(flight);
+                } else if (clock.nanos() >= deadline) {
                     throw new OverloadedException(
                             "A load in the cache " + cache + " that this read shares outlasted loads.max-wait");
                 }
-                return false;
-            }
+            });
+        }
+
+        private void take(Flight<V> flight) {
             Loaded<V> loaded = flight.result(lookup.text, demand);
             if (loaded == null) {
-                return false;
+                // The next would be withheld too, and the readers would load one after the other.
+                uselessResults = flight.withheld(lookup.text) ? MAX_USELESS_RESULTS : uselessResults;
+                return;
             }
-            long loadedAsOf = loaded.copy().loadedAsOf;
-            if (!demand.accepts(loaded.stamp(), loadedAsOf)) {
+            Copy<V> copy = loaded.copy();
+            Stamp stamp = loaded.stamp();
+            // Its tags were unknown on arrival, so they are judged as of now.
+            boolean usable = demand.accepts(stamp, copy.loadedAsOf)
+                    && (stamp.started > arrivedAt || node.guard().admits(copy.tags, stamp));
+            long currentAsOf = Math.max(demand.freshAsOf(), copy.loadedAsOf);
+            if (!usable || !lookup.offer(levels.values.of(copy), Source.DATABASE, currentAsOf, copy.tags.texts)) {
                 uselessResults++;
-                return false;
             }
-            lookup.answer(levels.value(loaded.copy()), Source.DATABASE, Math.max(demand.freshAsOf(), loadedAsOf));
-            return true;
         }
     }
 }

@@ -17,25 +17,30 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Copies are stored under the key as rebuilt from its text form, which is the key that an eviction rebuilds too.
  */
-final class LocalTier<K, V> {
+final class LocalTier<K, V> implements Tier {
 
     private final KeyCodec<K> keys;
-    private final long maxBytes;
+    private final CacheSettings settings;
+    private final CacheMeters meters;
     private final Executor executor;
     private volatile Cache<K, Copy<V>> copies;
 
-    LocalTier(KeyCodec<K> keys, long maxBytes, Executor executor) {
+    LocalTier(KeyCodec<K> keys, CacheSettings settings, Executor executor, CacheMeters meters) {
         this.keys = keys;
-        this.maxBytes = maxBytes;
+        this.settings = settings;
+        this.meters = meters;
         this.executor = executor;
         this.copies = empty();
     }
 
     private Cache<K, Copy<V>> empty() {
+        // An entry weighs at least its share, so one limit on weight is also the limit on entries.
+        int share = (int) Math.min(settings.l1Bytes() / settings.l1Entries(), Integer.MAX_VALUE);
         return Caffeine.newBuilder()
                 .executor(executor)
-                .maximumWeight(maxBytes)
-                .<K, Copy<V>>weigher((key, copy) -> copy.weight)
+                .maximumWeight(share == 0 ? settings.l1Bytes() : share * settings.l1Entries())
+                .<K, Copy<V>>weigher((key, copy) -> Math.max(share, copy.weight))
+                .evictionListener((key, copy, cause) -> meters.evictions.increment())
                 .build();
     }
 
@@ -51,10 +56,14 @@ final class LocalTier<K, V> {
     /** Stores the copy if the check, which runs under the key's lock, allows it. */
     @SuppressWarnings("ReferenceEquality")
     boolean admit(K key, Copy<V> copy, BooleanSupplier allowed) {
+        if (settings.use() == CacheSettings.Use.L2) {
+            return allowed.getAsBoolean();
+        }
         return copies.asMap().compute(key, (same, old) -> allowed.getAsBoolean() ? copy : old) == copy;
     }
 
-    void evict(String text) {
+    @Override
+    public void evict(String text) {
         K key;
         try {
             key = key(text);
@@ -65,7 +74,8 @@ final class LocalTier<K, V> {
         copies.asMap().compute(key, (same, old) -> null);
     }
 
-    void drop() {
+    @Override
+    public void drop() {
         copies = empty();
     }
 

@@ -1,32 +1,28 @@
 package io.freshet.node;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 
-/** The L1 of each open cache, by name. Thread-safe. */
+/** The L1s of each open cache, by name, and the tags' tokens. Thread-safe. */
 final class LocalTiers {
+    private final Map<String, List<Tier>> tiers = new ConcurrentHashMap<>();
 
-    private final Map<String, LocalTier<?, ?>> tiers = new ConcurrentHashMap<>();
-
-    void add(String cache, LocalTier<?, ?> tier) {
-        if (tiers.putIfAbsent(cache, tier) != null) {
-            throw new IllegalStateException("The cache " + cache + " is already open. Open it once, and share it.");
-        }
+    void add(String cache, Tier tier) {
+        tiers.computeIfAbsent(cache, name -> new CopyOnWriteArrayList<>()).add(tier);
     }
 
     void evict(String cache, Collection<String> keys) {
-        LocalTier<?, ?> tier = tiers.get(cache);
-        if (tier != null) {
-            keys.forEach(tier::evict);
-        }
+        tiers.getOrDefault(cache, List.of()).forEach(tier -> keys.forEach(tier::evict));
     }
 
     void dropIf(Predicate<String> outdated) {
-        tiers.forEach((cache, tier) -> {
+        tiers.forEach((cache, itsTiers) -> {
             if (outdated.test(cache)) {
-                tier.drop();
+                itsTiers.forEach(Tier::drop);
             }
         });
     }

@@ -1,7 +1,11 @@
 package io.freshet.node;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.freshet.log.Clears;
+import io.freshet.log.OutboxRow;
 import io.freshet.log.Round;
+import java.util.List;
 
 /**
  * What a node knows of one log. Versions of different views do not compare.
@@ -21,6 +25,7 @@ final class LogView {
     private volatile Clears clears = Clears.NONE;
     private volatile long lastGap;
     private volatile long applied;
+    private long complete;
 
     LogView(long logId) {
         this.logId = logId;
@@ -47,10 +52,19 @@ final class LogView {
             lastGap = round.version();
         }
         clears = clears.merge(round.clears());
-        round.keys().forEach((cache, keys) -> keys.forEach(key -> slots.note(cache, key, round.version())));
+        for (OutboxRow row : round.rows()) {
+            requireNonNullElse(row.keys(), List.<String>of())
+                    .forEach(key -> slots.note(row.cache(), key, round.version()));
+        }
     }
 
-    void advance(long version) {
-        applied = version;
+    /** Every write committed before this version's snapshot has been applied. */
+    long complete() {
+        return complete;
+    }
+
+    void advance(Round round) {
+        applied = round.version();
+        complete = Math.max(complete, round.complete());
     }
 }

@@ -4,12 +4,13 @@ import io.freshet.KeyCodec;
 import io.freshet.Keys;
 import io.freshet.Read;
 import io.freshet.Source;
+import java.util.Collection;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One key on its way through the levels. It belongs to the reader's thread. */
+/** One key on its way through the levels. One step of its read uses it at a time. */
 final class Lookup<K, V> {
-
     /** As the caller gave it, and as the loader gets it. */
     final K given;
 
@@ -18,20 +19,33 @@ final class Lookup<K, V> {
     /** As L1 holds it. */
     final K canonical;
 
+    private final Predicate<@Nullable V> wanted;
     private @Nullable Read<V> answer;
     private long currentAsOf;
+    private Collection<String> tags = List.of();
 
-    Lookup(K given, KeyCodec<K> keys) {
-        List<@Nullable String> parts = keys.toParts(given);
+    Lookup(K given, KeyCodec<K> keys, CacheSettings settings, Predicate<@Nullable V> wanted) {
+        List<@Nullable String> parts = settings.normalise(keys.toParts(given));
         this.given = given;
         this.text = Keys.join(parts);
         this.canonical = keys.fromParts(parts);
+        this.wanted = wanted;
+    }
+
+    /** Takes another reader's value as the answer if this one can use it, and returns whether it did. */
+    boolean offer(@Nullable V value, Source source, long currentAsOf, Collection<String> tags) {
+        if (!wanted.test(value)) {
+            return false;
+        }
+        answer(value, source, currentAsOf, tags);
+        return true;
     }
 
     /** The value reflects every write before {@code currentAsOf}. */
-    void answer(@Nullable V value, Source source, long currentAsOf) {
+    void answer(@Nullable V value, Source source, long currentAsOf, Collection<String> tags) {
         this.answer = new Read<>(value, source);
         this.currentAsOf = currentAsOf;
+        this.tags = tags;
     }
 
     @Nullable
@@ -39,8 +53,8 @@ final class Lookup<K, V> {
         return answer;
     }
 
-    long currentAsOf() {
-        return currentAsOf;
+    void passOnTo(LoadFrame outer) {
+        outer.inherit(currentAsOf, tags);
     }
 
     static <K, V> List<Lookup<K, V>> unanswered(List<Lookup<K, V>> lookups) {

@@ -1,23 +1,28 @@
 package io.freshet.node;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.freshet.Codec;
+import io.freshet.Codecs;
 import io.freshet.Freshet;
 import io.freshet.FreshetCache;
 import io.freshet.Freshness;
 import io.freshet.KeyCodec;
 import io.freshet.Version;
+import io.freshet.Write;
 import io.freshet.log.Log;
 import io.freshet.outbox.Outbox;
 import io.freshet.runtime.Clock;
+import io.freshet.runtime.Pace;
 import io.freshet.runtime.Scheduler;
 import io.freshet.runtime.Timing;
 import io.freshet.shared.SharedEntries;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.Connection;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,16 +32,16 @@ import org.slf4j.LoggerFactory;
 public final class Node implements Freshet, AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
-    private static final int MAX_NAME_BYTES = 128;
+    private static final int MAX_READERS = 4096;
+    private static final int SPARE_READERS = 16;
 
     private final Timing timing;
     private final Clock clock;
-    private final Scheduler scheduler;
-    private final MeterRegistry registry;
     private final long startedAt;
     private final LocalTiers tiers = new LocalTiers();
-    private final PendingWrites pending = new PendingWrites(tiers);
-    private final Progress progress = new Progress(tiers, pending);
+    private final PendingWrites pending;
+    private final Progress progress;
+    private final OpenCaches caches;
     private final DeferredStores deferred = new DeferredStores();
     private final NodeParts parts;
     private final Prober prober;
@@ -62,16 +67,39 @@ public final class Node implements Freshet, AutoCloseable {
             MeterRegistry registry) {
         this.timing = settings.timing();
         this.clock = clock;
-        this.scheduler = scheduler;
-        this.registry = registry;
         startedAt = clock.nanos();
+        Puts puts = new Puts(clock);
+        TagTokens tokens = new TagTokens(scheduler);
+        tiers.add(Tags.CACHE, tokens);
+        pending = new PendingWrites(tiers, puts, clock);
+        progress = new Progress(tiers, pending, puts, settings.caches());
         prober = new Prober(outbox, progress, clock);
         follower = new Follower(log, progress);
         Guard guard = new Guard(progress, pending, clock, timing);
-        Callers callers = new Callers(transactions, progress, guard, clock);
-        LoadCap loadCap = new LoadCap(settings.maxLoads(), clock);
-        Writer writer = new Writer(outbox, pending, deferred, prober, transactions, callers, clock, random);
-        parts = new NodeParts(settings, clock, progress, guard, shared, callers, loadCap, writer);
+        // Each load under the cap may block one thread, and other reads must still get on.
+        Executor resuming = scheduler.workers("reader", Math.min(settings.maxLoads(), MAX_READERS) + SPARE_READERS);
+        Pace nonBlocking = Pace.resumingOn(resuming);
+        Callers callers = new Callers(transactions, nonBlocking);
+        MinVersions minVersions = new MinVersions(progress, prober, guard, clock, timing);
+        LoadCap loadCap = new LoadCap(settings, clock, nonBlocking);
+        Writer writer = new Writer(
+                outbox, pending, puts, deferred, prober, transactions, callers, clock, scheduler, resuming, random);
+        parts = new NodeParts(
+                settings,
+                clock,
+                scheduler,
+                progress,
+                guard,
+                pending,
+                puts,
+                tokens,
+                shared,
+                transactions,
+                callers,
+                minVersions,
+                loadCap,
+                writer);
+        caches = new OpenCaches(parts, tiers, registry);
         NodeMeters.register(registry, this, progress, pending, loadCap);
         probeLoop = scheduler.repeat("probe", this::probeAndTidy);
         followLoop = scheduler.repeat("follower", follower::step);
@@ -80,6 +108,7 @@ public final class Node implements Freshet, AutoCloseable {
     private Duration probeAndTidy() {
         prober.probe();
         long bound = parts.guard().notBefore(clock.nanos(), Clock.NEVER);
+        parts.puts().expire(bound);
         pending.expire(bound);
         deferred.drain(progress.freshAsOf(), bound);
         boolean degraded = startedAt < bound && freshness().degraded();
@@ -94,17 +123,46 @@ public final class Node implements Freshet, AutoCloseable {
 
     @Override
     public <K, V> FreshetCache<K, V> cache(String name, KeyCodec<K> keys, Codec<V> values) {
-        if (name.isEmpty()
-                || name.getBytes(UTF_8).length > MAX_NAME_BYTES
-                || name.codePoints()
-                        .anyMatch(c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE)) {
-            throw new IllegalArgumentException(
-                    "A cache's name has 1 to " + MAX_NAME_BYTES + " bytes of text, and no control characters");
-        }
-        LocalTier<K, V> local =
-                new LocalTier<>(keys, parts.settings().caches().apply(name).l1Bytes(), scheduler);
-        tiers.add(name, local);
-        return new TieredCache<>(name, keys, values, local, new CacheMeters(registry, name, local), parts);
+        return new TypedCache<>(open(name, keys, values), progress, (key, value) -> List.of());
+    }
+
+    /** Like {@link #cache}, for a host framework. */
+    public <K, V> TieredCache<K, V> open(String name, KeyCodec<K> keys, Codec<V> values) {
+        return caches.open(name, keys, values);
+    }
+
+    @Override
+    public Codecs codecs() {
+        return parts.settings().codecs();
+    }
+
+    @Override
+    public Write invalidateTags(Collection<String> tags) {
+        Change change = change();
+        change.invalidate(Invalidation.ofTags(tags));
+        return change.finish();
+    }
+
+    /** Call before the method that changes data. */
+    public Change change() {
+        return new Change(parts);
+    }
+
+    /**
+     * Starts a request. It may wait a moment for the version.
+     *
+     * @param atLeast a write that every read of the request must reflect
+     * @param onCommit is given each write of the request, once that has committed
+     */
+    public Visit visit(@Nullable Version atLeast, Consumer<Write> onCommit) {
+        long floor = parts.minVersions().floor(atLeast);
+        return new Visit(parts.callers(), floor, parts.transactions().inSession() ? null : stamp(), onCommit);
+    }
+
+    /** The start of the calling thread's request, from before it opened any session, or null if that is unknown. */
+    public @Nullable Stamp visitStart() {
+        Visit visit = parts.callers().visit();
+        return visit == null ? null : visit.start;
     }
 
     @Override

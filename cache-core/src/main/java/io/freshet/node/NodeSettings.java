@@ -1,5 +1,6 @@
 package io.freshet.node;
 
+import io.freshet.Codecs;
 import io.freshet.MisconfigurationException;
 import io.freshet.runtime.Timing;
 import java.time.Duration;
@@ -14,7 +15,12 @@ import java.util.function.Function;
  * @param caches gives a cache's settings by its name
  */
 public record NodeSettings(
-        String application, Timing timing, int maxLoads, Duration maxLoadWait, Function<String, CacheSettings> caches) {
+        String application,
+        Timing timing,
+        int maxLoads,
+        Duration maxLoadWait,
+        Function<String, CacheSettings> caches,
+        Codecs codecs) {
 
     public NodeSettings {
         if (maxLoads < 1) {

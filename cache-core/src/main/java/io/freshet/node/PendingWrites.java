@@ -1,10 +1,12 @@
 package io.freshet.node;
 
-import io.freshet.outbox.OutboxRow;
+import io.freshet.log.OutboxRow;
+import io.freshet.runtime.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -37,10 +39,14 @@ final class PendingWrites {
     }
 
     private final LocalTiers tiers;
+    private final Puts puts;
+    private final Clock clock;
     private final Map<Target, State> targets = new ConcurrentHashMap<>();
     private final Map<Long, Hold> holds = new ConcurrentHashMap<>();
 
-    PendingWrites(LocalTiers tiers) {
+    PendingWrites(LocalTiers tiers, Puts puts, Clock clock) {
+        this.puts = puts;
+        this.clock = clock;
         this.tiers = tiers;
     }
 
@@ -58,24 +64,37 @@ final class PendingWrites {
     }
 
     /** Call before the row can commit. A write may hold several rows. */
-    void hold(OutboxRow row) {
+    void hold(OutboxRow row, Set<Put<?>> spared) {
         Hold hold = holds.computeIfAbsent(row.writeId(), id -> new Hold());
         Collection<String> keys = row.keys();
         if (keys == null) {
             hold.add(new Target(row.cache(), null));
+            puts.holding(row, spared);
             tiers.dropIf(row.cache()::equals);
         } else {
             keys.forEach(key -> hold.add(new Target(row.cache(), key)));
+            puts.holding(row, spared);
             tiers.evict(row.cache(), keys);
         }
     }
 
-    /** The commit call has returned, and the write may have committed. */
-    void finish(long writeId, long now) {
+    /**
+     * The commit call has returned.
+     *
+     * @param certain whether the write has committed. If not, it may have, or may yet.
+     */
+    void finish(long writeId, boolean certain) {
         Hold hold = holds.get(writeId);
         if (hold != null) {
-            hold.finish(now);
+            hold.inDoubt = !certain;
+            hold.finish(clock.nanos());
         }
+    }
+
+    /** Whether this node made the write, and knows when it committed. */
+    boolean isSurelyOwn(long writeId) {
+        Hold hold = holds.get(writeId);
+        return hold != null && !hold.inDoubt;
     }
 
     /** The write has rolled back, or its round has been applied. */
@@ -102,6 +121,7 @@ final class PendingWrites {
     private final class Hold {
         private final List<Target> held = new ArrayList<>();
         private volatile long finished = COMMITTING;
+        private volatile boolean inDoubt;
 
         synchronized void add(Target target) {
             held.add(target);
@@ -114,6 +134,8 @@ final class PendingWrites {
         }
 
         synchronized void release() {
+            long ended = Math.min(finished, clock.nanos());
+            held.forEach(target -> puts.noteOwn(target.cache(), target.key(), ended));
             change(new State(-1, finished == COMMITTING ? -1 : 0, NOT_PENDING));
             held.clear();
         }

@@ -1,21 +1,29 @@
 package io.freshet.node;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.freshet.Version;
+import io.freshet.log.OutboxRow;
 import io.freshet.log.Round;
 import io.freshet.runtime.Clock;
 import io.freshet.runtime.Waits;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /**
  * Applies rounds, and proves from probes how fresh the node is.
  *
  * <p>Changes are made under one lock; reads take none. Each change goes in the order that readers rely on: note the
- * invalidations, so that nothing outdated enters L1; evict what is there; advance {@code applied}; and only then end
+ * invalidations, so that nothing outdated enters L1 or stays as a put; evict what is there; advance {@code applied}; and only then end
  * pending writes and advance {@code freshAsOf}.
  */
 final class Progress {
@@ -27,6 +35,8 @@ final class Progress {
 
     private final LocalTiers tiers;
     private final PendingWrites pending;
+    private final Puts puts;
+    private final Function<String, CacheSettings> settings;
     private final Lock lock = new ReentrantLock();
     private final Condition advanced = lock.newCondition();
     private final Deque<Probe> unproven = new ArrayDeque<>();
@@ -35,7 +45,9 @@ final class Progress {
     private volatile long freshAsOf = Clock.NEVER;
     private volatile long gaps;
 
-    Progress(LocalTiers tiers, PendingWrites pending) {
+    Progress(LocalTiers tiers, PendingWrites pending, Puts puts, Function<String, CacheSettings> settings) {
+        this.puts = puts;
+        this.settings = settings;
         this.tiers = tiers;
         this.pending = pending;
     }
@@ -55,7 +67,8 @@ final class Progress {
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Written under the lock.
-    void apply(Round round) {
+    void apply(Round sent) {
+        Round round = withNormalSpellings(sent);
         lock.lock();
         try {
             long before = view.applied();
@@ -64,10 +77,22 @@ final class Progress {
             }
             boolean gap = view.isGap(round);
             view.note(round);
+            if (gap || round.clears().floor() > before) {
+                puts.noteGap();
+            }
+            Set<Long> own = new HashSet<>();
+            for (OutboxRow row : round.rows()) {
+                if (pending.isSurelyOwn(row.writeId())) {
+                    own.add(row.writeId());
+                } else {
+                    puts.noteForeign(row);
+                }
+            }
             tiers.dropIf(cache -> gap || view.lastClear(cache) > before);
-            round.keys().forEach(tiers::evict);
-            view.advance(round.version());
-            round.writeIds().forEach(pending::release);
+            round.rows().forEach(row -> tiers.evict(row.cache(), requireNonNullElse(row.keys(), List.of())));
+            view.advance(round);
+            round.rows().forEach(row -> pending.release(row.writeId()));
+            own.forEach(puts::arrived);
             if (gap && before > 0) {
                 gaps++;
             }
@@ -77,6 +102,15 @@ final class Progress {
         }
     }
 
+    private Round withNormalSpellings(Round round) {
+        List<OutboxRow> rows = new ArrayList<>(round.rows());
+        rows.replaceAll(row -> row.keys() == null
+                ? row
+                : new OutboxRow(
+                        row.writeId(), row.cache(), settings.apply(row.cache()).withNormalSpellings(row.keys())));
+        return new Round(round.logId(), round.version(), round.previous(), round.complete(), round.clears(), rows);
+    }
+
     /** Takes a valid probe's reading of the counter. Probes must come in the order in which they were sent. */
     void probed(long logId, long claimed, long sentAt) {
         lock.lock();
@@ -84,6 +118,7 @@ final class Progress {
             if (logId != view.logId) {
                 view = new LogView(logId);
                 unproven.clear();
+                puts.noteGap();
                 tiers.dropIf(cache -> true);
             }
             if (!unproven.isEmpty() && unproven.getLast().claimed() == claimed) {
@@ -100,7 +135,7 @@ final class Progress {
 
     /** A round past the probed counter took its snapshot after the probe was sent. */
     private void prove() {
-        while (!unproven.isEmpty() && view.applied() > unproven.getFirst().claimed()) {
+        while (!unproven.isEmpty() && view.complete() > unproven.getFirst().claimed()) {
             freshAsOf = unproven.removeFirst().sentAt();
         }
         advanced.signalAll();

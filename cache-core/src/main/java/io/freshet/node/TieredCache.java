@@ -1,6 +1,7 @@
 package io.freshet.node;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.freshet.Codec;
 import io.freshet.FreshetCache;
@@ -9,147 +10,244 @@ import io.freshet.Keys;
 import io.freshet.Read;
 import io.freshet.Source;
 import io.freshet.Version;
-import io.freshet.Write;
 import io.freshet.runtime.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A cache as its users see it: the short way for a plain L1 hit, and the way through all levels for the rest. */
-final class TieredCache<K, V> implements FreshetCache<K, V> {
+/**
+ * One opening of a cache, as {@link TypedCache} and host frameworks use it: the short way for a plain L1 hit, and the
+ * way through all levels for the rest. Thread-safe.
+ */
+public final class TieredCache<K, V> {
+    /**
+     * How to read.
+     *
+     * @param wanted a cached value that fails it is a miss
+     * @param async whether to avoid blocking. If not, the future is complete as soon as the loader's is.
+     * @param outer the load that makes this read from another thread
+     * @param atLeast a write that the answer must reflect; only for a read that may block
+     */
+    public record Reading<V>(
+            Predicate<@Nullable V> wanted,
+            boolean async,
+            @Nullable LoadFrame outer,
+            @Nullable Version atLeast) {}
+
+    final Misses misses;
 
     private final String name;
     private final KeyCodec<K> keys;
+    private final CacheSettings settings;
     private final Levels<K, V> levels;
+    private final Values<V> values;
     private final Loads<K, V> loads;
     private final CacheMeters meters;
+    private final NodeParts node;
     private final Callers callers;
     private final Progress progress;
-    private final Writer writer;
 
     TieredCache(
             String name, KeyCodec<K> keys, Codec<V> codec, LocalTier<K, V> local, CacheMeters meters, NodeParts node) {
         this.name = name;
         this.keys = keys;
-        this.levels = new Levels<>(name, codec, local, meters, node);
-        this.loads = new Loads<>(name, levels, meters, node);
+        this.settings = node.settings().caches().apply(name);
+        this.levels = new Levels<>(name, codec, settings, local, meters, node);
+        this.values = levels.values;
+        this.loads = new Loads<>(levels, meters, node);
+        this.misses = new Misses(node.clock(), node.scheduler());
         this.meters = meters;
+        this.node = node;
         this.callers = node.callers();
         this.progress = node.progress();
-        this.writer = node.writer();
     }
 
-    @Override
     public String name() {
         return name;
     }
 
-    @Override
-    public @Nullable V get(K key) {
-        Copy<V> copy = hit(key);
-        if (copy != null) {
-            return levels.value(copy);
-        }
-        Read<V> read = readOne(key, null, null);
-        return read == null ? null : read.value();
-    }
-
-    @Override
-    public @Nullable V get(K key, Function<? super K, ? extends @Nullable V> loader) {
-        Copy<V> copy = hit(key);
-        return copy != null ? levels.value(copy) : load(key, loader, null).value();
-    }
-
-    @Override
-    public Read<V> read(K key, Function<? super K, ? extends @Nullable V> loader, @Nullable Version atLeast) {
-        Copy<V> copy = atLeast == null || progress.hasApplied(atLeast) ? hit(key) : null;
-        return copy != null ? new Read<>(levels.value(copy), Source.L1) : load(key, loader, atLeast);
-    }
-
     /** Allocates nothing. It looks under the caller's own key; another spelling of it is found the long way. */
-    private @Nullable Copy<V> hit(K key) {
-        Copy<V> copy = callers.isPlain() ? levels.fromL1(key, progress.freshAsOf(), Clock.NEVER) : null;
+    @Nullable
+    Copy<V> hit(K key) {
+        Copy<V> copy = plainCopy(key);
         if (copy != null) {
             meters.l1Reads.increment();
         }
         return copy;
     }
 
-    private Read<V> load(K key, Function<? super K, ? extends @Nullable V> loader, @Nullable Version atLeast) {
-        Function<Set<K>, Map<K, V>> batchOfOne = same -> {
-            V value = loader.apply(key);
-            return value == null ? Map.of() : Map.of(key, value);
-        };
-        return requireNonNull(readOne(key, batchOfOne, atLeast));
+    /** The same, for a cache whose values are never null. Returns null where the read must go the long way. */
+    public @Nullable V hit(K key, Predicate<V> wanted) {
+        Copy<V> copy = plainCopy(key);
+        V value = copy == null ? null : values.of(copy);
+        if (value == null || !wanted.test(value)) {
+            return null;
+        }
+        meters.l1Reads.increment();
+        return value;
     }
 
-    private @Nullable Read<V> readOne(K key, @Nullable Function<Set<K>, Map<K, V>> loader, @Nullable Version atLeast) {
-        Lookup<K, V> lookup = new Lookup<>(key, keys);
-        resolve(List.of(lookup), loader, atLeast);
-        return lookup.answer();
+    private @Nullable Copy<V> plainCopy(K key) {
+        return callers.isPlain() ? levels.fromL1(key, progress.freshAsOf(), Clock.NEVER) : null;
     }
 
-    @Override
-    public Map<K, Read<V>> readAll(
-            Collection<? extends K> wanted, Function<Set<K>, Map<K, V>> loader, @Nullable Version atLeast) {
-        if (wanted.size() > MAX_BATCH) {
-            throw new IllegalArgumentException("A batch may hold " + MAX_BATCH + " keys, not " + wanted.size());
+    @Nullable
+    V value(Copy<V> copy) {
+        return values.of(copy);
+    }
+
+    /**
+     * Looks in both levels, and yields null for a miss.
+     *
+     * @param mayPut whether the caller may answer a miss with a {@link Change#barePut}
+     */
+    public CompletableFuture<@Nullable Read<V>> find(K key, Reading<V> reading, boolean mayPut) {
+        Lookup<K, V> lookup = lookup(key, reading);
+        Caller caller = caller(reading);
+        List<Lookup<K, V>> lookups = List.of(lookup);
+        Stamp asked = caller.stamp(node.guard());
+        return readLevels(lookups, caller).<@Nullable Read<V>>thenApply(done -> {
+            account(lookups, caller);
+            if (mayPut && lookup.answer() == null) {
+                meters.misses.increment();
+                if (asked != null) {
+                    misses.note(lookup.text, asked, reading.async());
+                }
+            }
+            return lookup.answer();
+        });
+    }
+
+    public CompletableFuture<Read<V>> read(K key, Loader<K, V> loader, Reading<V> reading) {
+        Lookup<K, V> lookup = lookup(key, reading);
+        return resolve(List.of(lookup), loader, caller(reading)).thenApply(done -> requireNonNull(lookup.answer()));
+    }
+
+    /** Yields an answer for each key, in the keys' order. */
+    public CompletableFuture<Map<K, Read<V>>> readAll(
+            Collection<? extends K> wanted, Loader<K, V> loader, Reading<V> reading) {
+        if (wanted.size() > FreshetCache.MAX_BATCH) {
+            throw new IllegalArgumentException(
+                    "A batch may hold " + FreshetCache.MAX_BATCH + " keys, not " + wanted.size());
         }
         Map<String, Lookup<K, V>> byText = new LinkedHashMap<>();
-        Map<K, Lookup<K, V>> byKey = new HashMap<>();
+        Map<K, Lookup<K, V>> byKey = new LinkedHashMap<>();
         for (K key : wanted) {
-            Lookup<K, V> lookup = new Lookup<>(key, keys);
+            Lookup<K, V> lookup = lookup(key, reading);
             byKey.put(key, byText.computeIfAbsent(lookup.text, text -> lookup));
         }
-        resolve(new ArrayList<>(byText.values()), loader, atLeast);
-        Map<K, Read<V>> answers = new LinkedHashMap<>();
-        for (K key : wanted) {
-            answers.put(key, requireNonNull(requireNonNull(byKey.get(key)).answer()));
-        }
-        return answers;
+        return resolve(new ArrayList<>(byText.values()), loader, caller(reading))
+                .thenApply(done -> {
+                    Map<K, Read<V>> answers = new LinkedHashMap<>();
+                    byKey.forEach((key, lookup) -> answers.put(key, requireNonNull(lookup.answer())));
+                    return answers;
+                });
     }
 
-    private void resolve(
-            List<Lookup<K, V>> lookups, @Nullable Function<Set<K>, Map<K, V>> loader, @Nullable Version atLeast) {
-        Caller caller = callers.current(atLeast);
+    /** Loads whatever the levels hold, and so do the loader's own reads. */
+    CompletableFuture<Read<V>> reload(K key, Loader<K, V> loader, Reading<V> reading) {
+        List<Lookup<K, V>> lookups = List.of(lookup(key, reading));
+        Caller caller = caller(reading).withFloor(Long.MAX_VALUE);
+        return loads.loadAlone(lookups, loader, caller).thenApply(done -> {
+            account(lookups, caller);
+            return requireNonNull(lookups.get(0).answer());
+        });
+    }
+
+    private Lookup<K, V> lookup(K key, Reading<V> reading) {
+        return new Lookup<>(key, keys, settings, reading.wanted());
+    }
+
+    private Caller caller(Reading<V> reading) {
+        Caller caller = callers.current(reading.async(), reading.outer());
+        return reading.atLeast() == null
+                ? caller
+                : caller.withFloor(node.minVersions().floor(reading.atLeast()));
+    }
+
+    private CompletableFuture<Void> resolve(List<Lookup<K, V>> lookups, Loader<K, V> loader, Caller caller) {
+        return readLevels(lookups, caller).thenCompose(done -> {
+            List<Lookup<K, V>> missing = Lookup.unanswered(lookups);
+            CompletableFuture<?> loaded =
+                    missing.isEmpty() ? completedFuture(missing) : loads.load(missing, loader, caller);
+            return loaded.thenRun(() -> account(lookups, caller));
+        });
+    }
+
+    private CompletableFuture<?> readLevels(List<Lookup<K, V>> lookups, Caller caller) {
         Transaction transaction = caller.transaction();
-        List<Lookup<K, V>> cacheable = transaction == null
-                ? lookups
-                : lookups.stream()
-                        .filter(lookup -> !transaction.hasInvalidated(name, lookup.text))
-                        .toList();
-        levels.readL2(levels.readL1(cacheable, caller.floor()), caller.floor());
-        List<Lookup<K, V>> missing = Lookup.unanswered(lookups);
-        if (loader != null && !missing.isEmpty()) {
-            loads.load(missing, loader, caller);
+        List<Lookup<K, V>> cacheable = lookups;
+        if (transaction != null && !transaction.readsOnlyCommitted()) {
+            cacheable = new ArrayList<>(lookups);
+            cacheable.removeIf(lookup -> answeredOrBarredBy(transaction, lookup, caller));
         }
+        return levels.readL2(levels.readL1(cacheable, caller), caller);
+    }
+
+    /** A transaction sees its own puts, and nothing cached under the keys that it has invalidated. */
+    private boolean answeredOrBarredBy(Transaction transaction, Lookup<K, V> lookup, Caller caller) {
+        Put<?> put = transaction.put(name, lookup.text);
+        Copy<V> copy = put == null ? null : put.copyIn(levels);
+        if (copy != null && !caller.hasInvalidatedAny(copy.tags)) {
+            lookup.offer(values.of(copy), Source.L1, copy.loadedAsOf, copy.tags.texts);
+        }
+        return transaction.hasInvalidated(name, lookup.text);
+    }
+
+    private void account(List<Lookup<K, V>> lookups, Caller caller) {
         LoadFrame outer = caller.outerLoad();
         for (Lookup<K, V> lookup : lookups) {
             Read<V> read = lookup.answer();
             if (read != null) {
                 meters.read(read.source());
                 if (outer != null) {
-                    outer.inherit(lookup.currentAsOf());
+                    lookup.passOnTo(outer);
                 }
             }
         }
     }
 
-    @Override
-    public Write invalidateAll(Collection<? extends K> invalid) {
-        List<String> texts = new ArrayList<>(invalid.size());
-        invalid.forEach(key -> texts.add(Keys.join(keys.toParts(key))));
-        return writer.invalidate(name, texts);
+    public Change change() {
+        return new Change(node);
     }
 
-    @Override
-    public Write clear() {
-        return writer.invalidate(name, null);
+    public Invalidation invalidation(Collection<? extends K> invalid) {
+        List<String> texts = new ArrayList<>(invalid.size());
+        invalid.forEach(key -> texts.add(Keys.join(keys.toParts(key))));
+        return new Invalidation(name, settings.withNormalSpellings(texts));
+    }
+
+    /** A change that only invalidates the keys, or with null the whole cache. */
+    public Change invalidating(@Nullable Collection<? extends K> invalid) {
+        Invalidation invalidation = invalid == null ? new Invalidation(name, null) : invalidation(invalid);
+        Collection<String> texts = invalidation.keys();
+        if (texts == null) {
+            misses.forgetAll();
+        } else {
+            texts.forEach(misses::forget);
+        }
+        Change change = change();
+        change.invalidate(invalidation);
+        return change;
+    }
+
+    /** Keys are one entry if their texts are equal. */
+    public String text(K key) {
+        return Keys.join(settings.normalise(keys.toParts(key)));
+    }
+
+    Put<V> openPut(K key, Stamp stamp) {
+        Put<V> put = new Put<>(levels, text(key), stamp, node.guard());
+        node.puts().open(put, node.pending());
+        return put;
+    }
+
+    public CacheStatistics statistics() {
+        return meters.statistics();
     }
 }

@@ -2,10 +2,8 @@ package io.freshet.node;
 
 import io.freshet.Version;
 import io.freshet.Write;
-import io.freshet.outbox.OutboxRow;
 import java.sql.Connection;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,13 +33,15 @@ public final class Transaction implements Write {
     private final boolean readOnly;
     private final @Nullable Supplier<Connection> connection;
     private final @Nullable Transaction enclosing;
-    private final Invalidations invalidations = new Invalidations();
+    private final Invalidations invalidations;
     private final List<Runnable> stores = new ArrayList<>();
 
     private volatile State state = State.OPEN;
+    private List<Change> joined = List.of();
     private long writeId;
     private long storeBytes;
     private boolean readsMayBeUndone;
+    private boolean writtenDistrusted;
 
     Transaction(
             Writer writer,
@@ -49,6 +49,7 @@ public final class Transaction implements Write {
             boolean readOnly,
             @Nullable Supplier<Connection> connection,
             @Nullable Transaction enclosing) {
+        this.invalidations = writer.newInvalidations();
         this.enclosing = enclosing;
         this.writer = writer;
         this.start = start;
@@ -74,19 +75,31 @@ public final class Transaction implements Write {
         return invalidations.covers(cache, key) || (enclosing != null && enclosing.hasInvalidated(cache, key));
     }
 
-    void invalidate(String cache, @Nullable Collection<String> keys) {
-        if (!hasInvalidated()) {
-            writeId = writer.open();
+    @Nullable
+    Put<?> put(String cache, String key) {
+        return invalidations.put(cache, key);
+    }
+
+    void invalidate(Invalidations more) {
+        if (more.isEmpty()) {
+            return;
         }
-        invalidations.add(cache, keys);
+        open();
+        invalidations.addAll(more);
         if (enclosing != null) {
-            enclosing.invalidate(cache, keys);
+            enclosing.invalidate(more.withoutPuts());
         }
         if (connection == null) {
             // Even a key that was announced before: its data may have committed again since.
-            writer.appendAlone(Invalidations.of(cache, keys));
+            writer.appendAlone(more.withoutPuts(), writer.newWriteId());
         } else if (state == State.COMMITTING) {
-            flush(connection);
+            writer.appendIn(connection, invalidations, writeId);
+        }
+    }
+
+    private void open() {
+        if (writeId == 0) {
+            writeId = writer.open();
         }
     }
 
@@ -101,34 +114,42 @@ public final class Transaction implements Write {
     /** Writes the invalidations in one statement, and holds their keys as pending. If it throws, roll back. */
     public void beforeCommit() {
         state = State.COMMITTING;
+        if (connection == null) {
+            return;
+        }
+        joined = writer.runningChanges();
+        for (Change change : joined) {
+            open();
+            change.joinCommit(invalidations);
+        }
         // After a failed statement PostgreSQL turns the commit into a rollback, and its driver reports success.
-        if (connection != null && !flush(connection) && !stores.isEmpty() && !writer.canCommit(connection.get())) {
+        if (!writer.appendIn(connection, invalidations, writeId)
+                && !stores.isEmpty()
+                && !writer.canCommit(connection.get())) {
             readsMayBeUndone = true;
         }
-    }
-
-    private boolean flush(Supplier<Connection> joined) {
-        List<OutboxRow> rows = invalidations.takeUnwritten(writeId);
-        if (!rows.isEmpty()) {
-            writer.appendIn(joined.get(), rows);
-        }
-        return !rows.isEmpty();
     }
 
     /** Call before the rollback. Invalidations stay, since their writes may be from before the savepoint. */
     public void rollingBackToSavepoint() {
         readsMayBeUndone = true;
+        invalidations.dropPuts();
         invalidations.rewind();
     }
 
     /** For a host that cannot tell whether the rows that were written made it into the commit. */
     public void distrustWritten() {
+        writtenDistrusted = true;
         invalidations.rewind();
     }
 
     /** Throws if invalidations that were not part of the commit cannot be written now either. */
     public void committed() {
-        end(State.COMMITTED);
+        end(State.COMMITTED, !writtenDistrusted);
+        if (hasInvalidated()) {
+            invalidations.puts().forEach(Put::recheck);
+            writer.committed(invalidations, this, writer.visit());
+        }
         if (!readsMayBeUndone && !stores.isEmpty()) {
             writer.storeWhenFresh(storeBytes, stores);
         }
@@ -136,21 +157,27 @@ public final class Transaction implements Write {
 
     /** The commit failed, and may have taken effect all the same. */
     public void inDoubt() {
-        end(State.COMMITTED);
+        end(State.COMMITTED, false);
     }
 
     public void rolledBack() {
-        end(State.ROLLED_BACK);
+        end(State.ROLLED_BACK, false);
     }
 
-    private void end(State outcome) {
+    private void end(State outcome, boolean certain) {
         state = outcome;
-        if (!hasInvalidated()) {
+        if (writeId == 0) {
             return;
         }
-        writer.close(writeId, outcome == State.COMMITTED);
+        if (!certain || connection == null) {
+            invalidations.dropPuts();
+        }
+        if (outcome == State.COMMITTED) {
+            joined.forEach(Change::joinedCommitted);
+        }
+        writer.close(writeId, outcome == State.COMMITTED, certain);
         if (connection == null || outcome == State.COMMITTED) {
-            writer.appendAlone(invalidations);
+            writer.appendAlone(invalidations, writer.newWriteId());
         }
     }
 

@@ -24,6 +24,11 @@ public interface Transactions {
         return false;
     }
 
+    /** Whether the thread's session holds changes that a load may have seen although they are not committed. */
+    default boolean holdsUnsavedChanges() {
+        return false;
+    }
+
     /** Outside a transaction: the thread's connection, if changes made on it are not committed until later. */
     default @Nullable Connection uncommittedConnection() {
         return null;

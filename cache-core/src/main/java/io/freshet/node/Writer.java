@@ -1,19 +1,34 @@
 package io.freshet.node;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.freshet.OverloadedException;
 import io.freshet.Version;
 import io.freshet.Write;
+import io.freshet.log.OutboxRow;
 import io.freshet.outbox.Outbox;
-import io.freshet.outbox.OutboxRow;
 import io.freshet.runtime.Clock;
+import io.freshet.runtime.Scheduler;
 import java.sql.Connection;
-import java.util.Collection;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a node's invalidations into the outbox, holding their keys as pending first. Thread-safe. */
 final class Writer {
 
+    private static final int MAX_QUEUED = 10_000;
+    private static final int ASYNC_WRITERS = 4;
+
+    private final Semaphore queued = new Semaphore(MAX_QUEUED);
+    private final Executor workers;
+    private final Executor resuming;
+    private final Puts puts;
     private final Outbox outbox;
     private final PendingWrites pending;
     private final DeferredStores deferred;
@@ -26,12 +41,18 @@ final class Writer {
     Writer(
             Outbox outbox,
             PendingWrites pending,
+            Puts puts,
             DeferredStores deferred,
             Prober prober,
             Transactions transactions,
             Callers callers,
             Clock clock,
+            Scheduler scheduler,
+            Executor resuming,
             Random random) {
+        this.workers = scheduler.workers("writer", ASYNC_WRITERS);
+        this.resuming = resuming;
+        this.puts = puts;
         this.outbox = outbox;
         this.pending = pending;
         this.deferred = deferred;
@@ -42,20 +63,56 @@ final class Writer {
         this.random = random;
     }
 
-    /** With null for the keys, it clears the cache. */
-    Write invalidate(String cache, @Nullable Collection<String> keys) {
-        Transaction transaction = transactions.current();
-        if (transaction != null) {
-            transaction.invalidate(cache, keys);
-            return transaction;
-        }
-        List<OutboxRow> rows = appendAlone(Invalidations.of(cache, keys));
+    /** Commits a write that has no transaction. */
+    Write commitAlone(Invalidations invalidations, long writeId, @Nullable Visit visit) {
+        List<OutboxRow> rows = appendAlone(invalidations, writeId);
         Connection uncommitted = transactions.uncommittedConnection();
         if (uncommitted != null && !rows.isEmpty()) {
             // The change may be waiting on this connection, so the rows must also commit when that does.
-            outbox.append(uncommitted, rows);
+            invalidations.dropPuts();
+            outbox.append(
+                    uncommitted,
+                    rows.stream()
+                            .map(row -> new OutboxRow(0, row.cache(), row.keys()))
+                            .toList());
         }
-        return this::version;
+        Write write = this::version;
+        if (!rows.isEmpty()) {
+            committed(invalidations, write, visit);
+        }
+        return write;
+    }
+
+    /** Shows a committed write's puts to readers, and tells its visit. */
+    void committed(Invalidations invalidations, Write write, @Nullable Visit visit) {
+        invalidations.puts().forEach(puts::commit);
+        if (visit != null) {
+            visit.onCommit.accept(write);
+        }
+    }
+
+    /** Runs a write on a thread that may block. */
+    CompletableFuture<Write> elsewhere(Supplier<Write> write) {
+        if (!queued.tryAcquire()) {
+            return failedFuture(new OverloadedException(MAX_QUEUED + " asynchronous writes are waiting"));
+        }
+        // What the caller does next must not occupy one of the few writing threads, and cancelling must not stop it.
+        return CompletableFuture.supplyAsync(write, workers)
+                .whenCompleteAsync((done, failure) -> queued.release(), resuming)
+                .copy();
+    }
+
+    Invalidations newInvalidations() {
+        return new Invalidations(puts);
+    }
+
+    List<Change> runningChanges() {
+        return callers.changes();
+    }
+
+    @Nullable
+    Visit visit() {
+        return callers.visit();
     }
 
     /** A transaction makes its first invalidation. Returns its write id. */
@@ -64,18 +121,29 @@ final class Writer {
         return newWriteId();
     }
 
-    void close(long writeId, boolean mayHaveCommitted) {
+    void close(long writeId, boolean mayHaveCommitted, boolean certain) {
         callers.countOut();
         if (mayHaveCommitted) {
-            pending.finish(writeId, clock.nanos());
+            pending.finish(writeId, certain);
         } else {
             pending.release(writeId);
         }
     }
 
-    void appendIn(Connection transaction, List<OutboxRow> rows) {
-        rows.forEach(pending::hold);
-        outbox.append(transaction, rows);
+    /** Returns whether anything was still unwritten. */
+    boolean appendIn(Supplier<Connection> transaction, Invalidations invalidations, long writeId) {
+        List<OutboxRow> rows = hold(invalidations, writeId);
+        if (!rows.isEmpty()) {
+            outbox.append(transaction.get(), rows);
+        }
+        return !rows.isEmpty();
+    }
+
+    private List<OutboxRow> hold(Invalidations invalidations, long writeId) {
+        List<OutboxRow> rows = invalidations.takeUnwritten(writeId);
+        Set<Put<?>> spared = rows.isEmpty() ? Set.of() : invalidations.spared();
+        rows.stream().filter(row -> !row.provisional()).forEach(row -> pending.hold(row, spared));
+        return rows;
     }
 
     boolean canCommit(Connection transaction) {
@@ -83,18 +151,21 @@ final class Writer {
     }
 
     /** Commits and returns whatever is still unwritten. */
-    List<OutboxRow> appendAlone(Invalidations invalidations) {
-        long writeId = newWriteId();
-        List<OutboxRow> rows = invalidations.takeUnwritten(writeId);
-        if (!rows.isEmpty()) {
-            try {
-                rows.forEach(pending::hold);
+    List<OutboxRow> appendAlone(Invalidations invalidations, long writeId) {
+        boolean certain = false;
+        try {
+            List<OutboxRow> rows = hold(invalidations, writeId);
+            if (!rows.isEmpty()) {
                 outbox.append(rows);
-            } finally {
-                pending.finish(writeId, clock.nanos());
+            }
+            certain = true;
+            return rows;
+        } finally {
+            pending.finish(writeId, certain);
+            if (!certain) {
+                invalidations.dropPuts();
             }
         }
-        return rows;
     }
 
     void storeWhenFresh(long bytes, List<Runnable> stores) {
@@ -105,7 +176,7 @@ final class Writer {
         return prober.probe();
     }
 
-    private long newWriteId() {
+    long newWriteId() {
         return random.nextLong() | 1;
     }
 }

@@ -1,6 +1,7 @@
 package io.freshet.outbox;
 
 import io.freshet.log.Clears;
+import io.freshet.log.OutboxRow;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,7 +31,7 @@ public interface Claims extends CounterRow {
 
     /** Records the claimed round as published and claims the next. Returns null if the claim was lost. */
     @Nullable
-    Claim advance(Claim claim, Waiting sent, Clears clears);
+    Claim advance(Claim claim, Waiting sent, Clears clears, Set<String> provisional);
 
     /** Deletes a bounded number of published rows, and returns whether that was all. A second thread calls it. */
     boolean deletePublished(long logId);
@@ -40,8 +41,9 @@ public interface Claims extends CounterRow {
      *
      * @param previous the last acknowledged version
      * @param clears as of {@code previous}
+     * @param provisional the caches whose provisional clears were not settled by {@code previous}
      */
-    record Claim(long logId, long version, long previous, Clears clears) {}
+    record Claim(long logId, long version, long previous, Clears clears, Set<String> provisional) {}
 
     /**
      * What one snapshot of the outbox held.

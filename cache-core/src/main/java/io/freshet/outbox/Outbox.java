@@ -1,5 +1,6 @@
 package io.freshet.outbox;
 
+import io.freshet.log.OutboxRow;
 import java.sql.Connection;
 import java.util.List;
 

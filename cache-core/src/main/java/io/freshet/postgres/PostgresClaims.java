@@ -3,14 +3,15 @@ package io.freshet.postgres;
 import io.freshet.log.Clears;
 import io.freshet.log.KeyLines;
 import io.freshet.log.Namespace;
+import io.freshet.log.OutboxRow;
 import io.freshet.log.RoundFormat;
 import io.freshet.outbox.Claims;
-import io.freshet.outbox.OutboxRow;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -49,8 +50,9 @@ public final class PostgresClaims extends PostgresCounterRow implements Claims {
                         return null;
                     }
                     byte[] stored = row.getBytes(2);
-                    Clears clears = stored == null ? Clears.NONE : RoundFormat.decodeClears(stored);
-                    return new Claim(seen.logId(), seen.claimed() + 1, row.getLong(1), clears);
+                    Set<String> provisional = new HashSet<>();
+                    Clears clears = stored == null ? Clears.NONE : RoundFormat.decodeClears(stored, provisional);
+                    return new Claim(seen.logId(), seen.claimed() + 1, row.getLong(1), clears, provisional);
                 },
                 namespace,
                 seen.logId(),
@@ -82,17 +84,25 @@ public final class PostgresClaims extends PostgresCounterRow implements Claims {
             String keys = result.getString(5);
             total += bytes;
             bytesByCache.merge(cache, bytes, Long::sum);
-            rows.add(new OutboxRow(result.getLong(4), cache, keys == null ? null : KeyLines.split(keys)));
+            rows.add(new OutboxRow(
+                    result.getLong(4),
+                    cache,
+                    keys == null ? null : KeyLines.split(keys),
+                    keys == null && result.getBoolean(6)));
         }
         return new Waiting(total <= maxBytes ? rows : null, bytesByCache, snapshot);
     }
 
     @Override
-    public @Nullable Claim advance(Claim claim, Waiting sent, Clears clears) {
-        byte[] changed = clears.equals(claim.clears()) ? null : RoundFormat.encodeClears(clears);
+    public @Nullable Claim advance(Claim claim, Waiting sent, Clears clears, Set<String> provisional) {
+        byte[] changed = clears.equals(claim.clears()) && provisional.equals(claim.provisional())
+                ? null
+                : RoundFormat.encodeClears(clears, provisional);
         int updated =
                 statements.update(Sql.ADVANCE, sent.receipt(), changed, namespace, claim.logId(), claim.version());
-        return updated == 0 ? null : new Claim(claim.logId(), claim.version() + 1, claim.version(), clears);
+        return updated == 0
+                ? null
+                : new Claim(claim.logId(), claim.version() + 1, claim.version(), clears, provisional);
     }
 
     @Override

@@ -6,8 +6,8 @@ import io.freshet.FreshetException;
 import io.freshet.OverloadedException;
 import io.freshet.log.KeyLines;
 import io.freshet.log.Namespace;
+import io.freshet.log.OutboxRow;
 import io.freshet.outbox.Outbox;
-import io.freshet.outbox.OutboxRow;
 import io.freshet.runtime.Waits;
 import java.sql.Connection;
 import java.time.Duration;
@@ -64,13 +64,15 @@ public final class PostgresOutbox extends PostgresCounterRow implements Outbox {
         long[] writeIds = new long[rows.size()];
         String[] caches = new String[rows.size()];
         @Nullable String[] lines = new String[rows.size()];
+        boolean[] provisional = new boolean[rows.size()];
         for (int i = 0; i < rows.size(); i++) {
             OutboxRow row = rows.get(i);
             Collection<String> keys = row.keys();
             writeIds[i] = row.writeId();
+            provisional[i] = row.provisional();
             caches[i] = row.cache();
             lines[i] = keys == null ? null : KeyLines.join(keys);
         }
-        return new Object[] {namespace, writeIds, caches, lines};
+        return new Object[] {namespace, writeIds, caches, lines, provisional};
     }
 }

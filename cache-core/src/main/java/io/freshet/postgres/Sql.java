@@ -20,8 +20,8 @@ final class Sql {
     private static final String CLAIMED = CURRENT + " AND c.log_id = ? AND c.claimed = ?";
 
     static final String APPEND = """
-            INSERT INTO freshet_log.outbox (namespace, write_id, cache, keys)
-            SELECT ?, * FROM unnest(?::bigint[], ?::text[], ?::text[])""";
+            INSERT INTO freshet_log.outbox (namespace, write_id, cache, keys, provisional)
+            SELECT ?, * FROM unnest(?::bigint[], ?::text[], ?::text[], ?::boolean[])""";
 
     static final String NOTHING = "SELECT";
 
@@ -49,15 +49,16 @@ final class Sql {
             WHERE\s""" + CLAIMED;
 
     /** What a row costs in a record, besides its cache's name and its keys. */
-    static final int ROW_BYTES = 16;
+    static final int ROW_BYTES = 17;
 
     /** No row: the claim is lost. One row without a cache: nothing waits. Keys past the byte limit are left out. */
     static final String READ_OUTBOX =
             """
             SELECT pg_current_snapshot()::text, w.cache, w.bytes, w.write_id,
-                CASE WHEN sum(w.bytes) OVER (ROWS UNBOUNDED PRECEDING) <= ? THEN w.keys END
+                CASE WHEN sum(w.bytes) OVER (ROWS UNBOUNDED PRECEDING) <= ? THEN w.keys END, w.provisional
             FROM freshet_log.counter c LEFT JOIN LATERAL (
-                SELECT cache, write_id, keys, %s + octet_length(cache) + coalesce(octet_length(keys), 0) AS bytes
+                SELECT cache, write_id, keys, provisional,
+                    %s + octet_length(cache) + coalesce(octet_length(keys), 0) AS bytes
                 FROM (%s) o WHERE cache <> ALL (?::text[]) LIMIT ?) w ON true
             WHERE %s""".formatted(ROW_BYTES, rowsBetween("c.published_snapshot", "pg_current_snapshot()"), CLAIMED);
 

@@ -1,18 +1,17 @@
 package io.freshet.publisher;
 
 import io.freshet.log.Clears;
+import io.freshet.log.OutboxRow;
 import io.freshet.log.Round;
 import io.freshet.log.RoundFormat;
 import io.freshet.outbox.Claims;
 import io.freshet.outbox.Claims.Claim;
 import io.freshet.outbox.Claims.Waiting;
-import io.freshet.outbox.OutboxRow;
+import io.freshet.publisher.ProvisionalClears.Seen;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,18 +20,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A round that is ready to send. It covers the whole of one snapshot, so no transaction straddles two rounds.
  *
+ * @param provisional what still waits after this round
  * @param overflowed whether caches are cleared because their rows did not fit
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record Draft(Round round, byte[] record, Waiting source, boolean overflowed) {
-
+record Draft(Round round, byte[] record, Waiting source, ProvisionalClears provisional, boolean overflowed) {
     private static final int MAX_ROW_BYTES = 512 * 1024;
 
     /** Each costs a scan of the backlog. Past this, clearing everything is quicker. */
     private static final int MAX_OVERFLOWING_CACHES = 16;
 
     /** Returns the round for the claim, or null if the claim is lost. */
-    static @Nullable Draft read(Claims claims, Claim claim) {
+    static @Nullable Draft read(Claims claims, Claim claim, ProvisionalClears before, long now, Duration patience) {
         Set<String> overflowing = new HashSet<>();
         while (true) {
             Waiting waiting = claims.readOutbox(claim, overflowing, MAX_ROW_BYTES);
@@ -40,15 +39,22 @@ record Draft(Round round, byte[] record, Waiting source, boolean overflowed) {
                 return null;
             }
             if (waiting.rows() != null) {
-                Round round = round(claim, waiting.rows(), overflowing);
+                ProvisionalClears provisional = before.after(waiting.rows(), new Seen(claim.version(), now));
+                Set<String> forced = new HashSet<>(provisional.cachesWaitingBefore(now - patience.toNanos()));
+                forced.addAll(overflowing);
+                provisional = provisional.without(forced);
+                Round round = round(claim, waiting.rows(), forced, provisional.complete(claim.version()));
                 byte[] record = RoundFormat.encode(round);
                 if (record.length <= RoundFormat.MAX_BYTES) {
-                    return new Draft(round, record, waiting, !overflowing.isEmpty());
+                    return new Draft(round, record, waiting, provisional, !overflowing.isEmpty());
                 }
             }
-            if (overflowing.size() == MAX_OVERFLOWING_CACHES) {
-                Round round = round(claim, Clears.ofAll(claim.version()), Map.of(), List.of());
-                return new Draft(round, RoundFormat.encode(round), waiting, true);
+            if (overflowing.size() == MAX_OVERFLOWING_CACHES
+                    || waiting.bytesByCache().isEmpty()) {
+                long version = claim.version();
+                Round round =
+                        new Round(claim.logId(), version, claim.previous(), version, Clears.ofAll(version), List.of());
+                return new Draft(round, RoundFormat.encode(round), waiting, new ProvisionalClears(Map.of()), true);
             }
             overflowing.add(Collections.max(waiting.bytesByCache().entrySet(), Map.Entry.comparingByValue())
                     .getKey());
@@ -56,31 +62,18 @@ record Draft(Round round, byte[] record, Waiting source, boolean overflowed) {
     }
 
     boolean isHeartbeat() {
-        return !overflowed && source.bytesByCache().isEmpty();
+        return !overflowed && source.bytesByCache().isEmpty() && round.rows().isEmpty();
     }
 
-    private static Round round(Claim claim, List<OutboxRow> rows, Set<String> overflowing) {
-        Set<String> cleared = new HashSet<>(overflowing);
-        Map<String, Set<String>> distinct = new HashMap<>();
-        Set<Long> writeIds = new LinkedHashSet<>();
-        for (OutboxRow row : rows) {
-            Collection<String> keys = row.keys();
-            if (keys == null) {
-                cleared.add(row.cache());
-            } else {
-                distinct.computeIfAbsent(row.cache(), cache -> new LinkedHashSet<>())
-                        .addAll(keys);
-            }
-            writeIds.add(row.writeId());
-        }
-        writeIds.remove(0L);
-        distinct.keySet().removeAll(cleared);
-        Map<String, List<String>> keys = new HashMap<>();
-        distinct.forEach((cache, itsKeys) -> keys.put(cache, new ArrayList<>(itsKeys)));
-        return round(claim, claim.clears().with(cleared, claim.version()), keys, new ArrayList<>(writeIds));
-    }
-
-    private static Round round(Claim claim, Clears clears, Map<String, List<String>> keys, List<Long> writeIds) {
-        return new Round(claim.logId(), claim.version(), claim.previous(), clears, keys, writeIds);
+    private static Round round(Claim claim, List<OutboxRow> waiting, Set<String> forcedClears, long complete) {
+        List<OutboxRow> rows = new ArrayList<>(waiting);
+        rows.removeIf(OutboxRow::provisional);
+        forcedClears.forEach(cache -> rows.add(new OutboxRow(0, cache, null)));
+        List<String> cleared = rows.stream()
+                .filter(row -> row.keys() == null)
+                .map(OutboxRow::cache)
+                .toList();
+        Clears clears = claim.clears().with(cleared, claim.version());
+        return new Round(claim.logId(), claim.version(), claim.previous(), complete, clears, rows);
     }
 }

@@ -4,7 +4,7 @@ import io.freshet.shared.Sweep;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** What a publisher counts. Thread-safe. */
@@ -35,7 +35,7 @@ final class PublisherMeters {
     void sent(Draft draft) {
         rounds.increment();
         keys.increment(
-                draft.round().keys().values().stream().mapToInt(List::size).sum());
+                draft.round().keys().values().stream().mapToInt(Set::size).sum());
         if (draft.overflowed()) {
             overflows.increment();
         }

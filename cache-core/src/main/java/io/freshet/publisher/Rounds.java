@@ -9,6 +9,7 @@ import io.freshet.runtime.Clock;
 import io.freshet.runtime.Outage;
 import io.freshet.runtime.Timing;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -44,6 +45,7 @@ final class Rounds {
     private final Outage outage = new Outage(LOG, "Publishing");
 
     private volatile @Nullable Claim claim;
+    private ProvisionalClears provisional = new ProvisionalClears(Map.of());
     private long lastRound = Clock.NEVER;
     private long lastWork = Clock.NEVER;
     private int quickHeartbeats;
@@ -93,6 +95,7 @@ final class Rounds {
             if (taken != null) {
                 LOG.info("Publishing from version {}", taken.version());
                 meters.takeovers.increment();
+                provisional = ProvisionalClears.inherited(taken);
                 claim = taken;
                 return Duration.ZERO;
             }
@@ -102,7 +105,7 @@ final class Rounds {
 
     private Duration publish(Claim held) {
         long now = clock.nanos();
-        Draft draft = Draft.read(claims, held);
+        Draft draft = Draft.read(claims, held, provisional, now, timing.provisionalWait());
         if (draft == null) {
             return lost(held);
         }
@@ -117,10 +120,15 @@ final class Rounds {
         log.append(draft.record());
         lastRound = now;
         meters.sent(draft);
-        Claim next = claims.advance(held, draft.source(), draft.round().clears());
+        Claim next = claims.advance(
+                held,
+                draft.source(),
+                draft.round().clears(),
+                draft.provisional().caches());
         if (next == null) {
             return lost(held);
         }
+        provisional = draft.provisional();
         claim = next;
         if (draft.overflowed()) {
             LOG.warn("Version {} clears caches whose invalidations did not fit into one record", held.version());

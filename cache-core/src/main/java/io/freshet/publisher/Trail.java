@@ -8,8 +8,8 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the log as a series of sweeps, none of which spans a gap. For one thread. */
@@ -42,7 +42,7 @@ final class Trail implements AutoCloseable {
         do {
             position = round.version();
             next = null;
-            for (Map.Entry<String, List<String>> cache : round.keys().entrySet()) {
+            for (Map.Entry<String, Set<String>> cache : round.keys().entrySet()) {
                 Map<String, Long> versions = keys.computeIfAbsent(cache.getKey(), name -> new HashMap<>());
                 Long version = position;
                 cache.getValue().forEach(key -> versions.put(key, version));

@@ -1,9 +1,13 @@
 package io.freshet.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.freshet.log.KeyLines;
 import io.freshet.shared.Entry;
 import io.freshet.shared.Mark;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,18 +17,21 @@ import org.jspecify.annotations.Nullable;
 final class EntryFormat {
 
     private static final byte FORMAT = 1;
-    private static final int HEADER_BYTES = 1 + 3 * Long.BYTES + 1;
+    private static final int HEADER_BYTES = 1 + 3 * Long.BYTES + 1 + Integer.BYTES;
 
     private EntryFormat() {}
 
     static byte[] encode(Entry entry, long redisMillis) {
         byte[] value = entry.value();
-        ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES + (value == null ? 0 : value.length))
+        byte[] tags = KeyLines.join(entry.tags()).getBytes(UTF_8);
+        ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES + tags.length + (value == null ? 0 : value.length))
                 .put(FORMAT)
                 .putLong(entry.asOf())
                 .putLong(entry.fingerprint())
                 .putLong(redisMillis + entry.ttlMillis())
-                .put((byte) (value == null ? 0 : 1));
+                .put((byte) (value == null ? 0 : 1))
+                .putInt(tags.length)
+                .put(tags);
         return (value == null ? out : out.put(value)).array();
     }
 
@@ -37,8 +44,15 @@ final class EntryFormat {
         long asOf = in.getLong();
         long fingerprint = in.getLong();
         long ttlMillis = in.getLong() - redisMillis;
-        byte[] value = in.get() == 0 ? null : Arrays.copyOfRange(bytes, HEADER_BYTES, bytes.length);
-        return new Entry(asOf, fingerprint, ttlMillis, value);
+        boolean present = in.get() != 0;
+        int tagBytes = in.getInt();
+        if (tagBytes < 0 || tagBytes > in.remaining()) {
+            return null;
+        }
+        List<String> tags =
+                tagBytes == 0 ? List.of() : KeyLines.split(new String(bytes, HEADER_BYTES, tagBytes, UTF_8));
+        byte[] value = present ? Arrays.copyOfRange(bytes, HEADER_BYTES + tagBytes, bytes.length) : null;
+        return new Entry(asOf, fingerprint, ttlMillis, tags, value);
     }
 
     static @Nullable Mark decodeMark(byte @Nullable [] bytes) {

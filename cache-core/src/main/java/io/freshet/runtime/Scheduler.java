@@ -9,6 +9,9 @@ public interface Scheduler extends Executor {
     /** Runs the step now and then again and again, never two at once. One step's blocking does not delay another's. */
     Loop repeat(String name, Step step);
 
+    /** Returns an executor for jobs that may block. Its threads start on demand and end when idle. */
+    Executor workers(String name, int maxThreads);
+
     /** One turn of a loop. */
     interface Step {
         /** Returns the pause before the next turn. */

@@ -3,7 +3,9 @@ package io.freshet.runtime;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.Semaphore;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,6 +20,19 @@ public final class ThreadScheduler implements Scheduler {
     @Override
     public void execute(Runnable job) {
         ForkJoinPool.commonPool().execute(job);
+    }
+
+    @Override
+    public Executor workers(String name, int maxThreads) {
+        // Workers run the application's loaders, which may need its classes.
+        ClassLoader classes = Thread.currentThread().getContextClassLoader();
+        ForkJoinPool.ForkJoinWorkerThreadFactory threads = pool -> {
+            ForkJoinWorkerThread thread = ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool);
+            thread.setName("freshet-" + name);
+            thread.setContextClassLoader(classes);
+            return thread;
+        };
+        return new ForkJoinPool(maxThreads, threads, null, true);
     }
 
     @Override

@@ -34,6 +34,11 @@ public record Timing(Duration maxStaleness) {
         return share(4, 200, 2000);
     }
 
+    /** How long a provisional clear waits for its keys. Nodes cannot advance their freshness meanwhile. */
+    public Duration provisionalWait() {
+        return share(4, 100, 10_000);
+    }
+
     private Duration share(int divisor, long leastMillis, long mostMillis) {
         return Duration.ofMillis(Math.max(leastMillis, Math.min(mostMillis, maxStaleness.toMillis() / divisor)));
     }

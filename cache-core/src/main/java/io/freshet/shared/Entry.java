@@ -1,5 +1,6 @@
 package io.freshet.shared;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fingerprint of the application and the value's shape
  * @param ttlMillis the life that it has left
+ * @param tags in their text form
  * @param value null if the key does not exist
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too hot to copy.
-public record Entry(long asOf, long fingerprint, long ttlMillis, byte @Nullable [] value) {}
+public record Entry(long asOf, long fingerprint, long ttlMillis, List<String> tags, byte @Nullable [] value) {}

@@ -3,6 +3,7 @@ package io.freshet.cluster;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.freshet.Codec;
 import io.freshet.Version;
 import io.freshet.log.Log;
 import io.freshet.log.Namespace;
@@ -125,7 +126,8 @@ final class Cluster implements AutoCloseable {
     }
 
     TestNode start(Connections connections, String applicationName) {
-        NodeSettings settings = new NodeSettings(applicationName, TIMING, 64, Duration.ofSeconds(10), name -> CACHE);
+        NodeSettings settings = new NodeSettings(
+                applicationName, TIMING, 64, Duration.ofSeconds(10), name -> CACHE, type -> Codec.text());
         return own(new TestNode(this, connections, settings));
     }
 

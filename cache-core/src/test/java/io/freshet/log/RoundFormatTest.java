@@ -11,15 +11,20 @@ import org.junit.jupiter.api.Test;
 
 class RoundFormatTest {
 
-    private static final Round ROUND =
-            new Round(7, 12, 10, new Clears(2, Map.of("c", 5L)), Map.of("p", List.of("1", "", "é")), List.of(-1L));
+    private static final Round ROUND = new Round(
+            7,
+            12,
+            10,
+            9,
+            new Clears(2, Map.of("c", 5L)),
+            List.of(new OutboxRow(-1, "p", List.of("1", "", "é")), new OutboxRow(0, "c", null)));
 
     /** Spelt out from the documented layout. Every later release must still read it. */
     private static final byte[] FORMAT_1 = HexFormat.of()
-            .parseHex("01" + "0000000000000007" + "000000000000000c" + "000000000000000a"
+            .parseHex("01" + "0000000000000007" + "000000000000000c" + "000000000000000a" + "0000000000000009"
                     + "0000000000000002" + "00000001" + "0000000163" + "0000000000000005"
-                    + "00000001" + "0000000170" + "00000005310a0ac3a9"
-                    + "00000001" + "ffffffffffffffff");
+                    + "00000002" + "ffffffffffffffff" + "0000000170" + "01" + "00000005310a0ac3a9"
+                    + "0000000000000000" + "0000000163" + "00");
 
     @Test
     void format1IsWrittenAndRead() {

@@ -6,9 +6,9 @@ import static io.freshet.Source.L2;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.Read;
+import io.freshet.log.OutboxRow;
 import io.freshet.log.Round;
 import io.freshet.log.RoundFormat;
-import io.freshet.outbox.OutboxRow;
 import io.freshet.shared.Mark;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
@@ -151,7 +151,7 @@ class CopyRulesTest {
         rig.read("k");
 
         rig.deliver(round);
-        rig.deliver(new Round(rig.logId + 1, 1000, 999, round.clears(), round.keys(), round.writeIds()));
+        rig.deliver(new Round(rig.logId + 1, 1000, 999, 1000, round.clears(), round.rows()));
         rig.deliver(new byte[] {1, 2, 3});
 
         assertThat(rig.read("k").source()).isEqualTo(L1);

@@ -8,10 +8,10 @@ import io.freshet.KeyCodec;
 import io.freshet.Read;
 import io.freshet.log.Clears;
 import io.freshet.log.Log;
+import io.freshet.log.OutboxRow;
 import io.freshet.log.Round;
 import io.freshet.log.RoundFormat;
 import io.freshet.outbox.Outbox;
-import io.freshet.outbox.OutboxRow;
 import io.freshet.runtime.Pace;
 import io.freshet.runtime.Scheduler;
 import io.freshet.runtime.Timing;
@@ -30,6 +30,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -40,10 +41,12 @@ final class Rig {
     static final Duration BOUND = Duration.ofSeconds(2);
     static final Duration TTL = Duration.ofMinutes(10);
     static final Duration ABSENT_TTL = Duration.ofSeconds(30);
+    static final CacheSettings DEFAULTS = new CacheSettings(TTL, ABSENT_TTL, 64 << 20);
 
     final Map<String, String> database = new ConcurrentHashMap<>();
     final Map<String, Entry> redis = new ConcurrentHashMap<>();
     final List<OutboxRow> outbox = new CopyOnWriteArrayList<>();
+    final Map<String, CacheSettings> caches = new HashMap<>();
     final AtomicInteger loads = new AtomicInteger();
 
     @SuppressWarnings("ThreadLocalUsage")
@@ -56,6 +59,7 @@ final class Rig {
     volatile Runnable afterRedisRead = () -> {};
     volatile boolean databaseDown;
     volatile boolean inSession;
+    volatile boolean unsavedChanges;
     volatile long logId = 7;
     volatile long claimed = 1;
     volatile boolean retired;
@@ -71,7 +75,12 @@ final class Rig {
 
     Rig(int maxLoads, Duration maxWait) {
         NodeSettings settings = new NodeSettings(
-                "test", new Timing(BOUND), maxLoads, maxWait, name -> new CacheSettings(TTL, ABSENT_TTL, 64 << 20));
+                "test",
+                new Timing(BOUND),
+                maxLoads,
+                maxWait,
+                name -> caches.getOrDefault(name, DEFAULTS),
+                type -> Codec.text());
         node = new Node(
                 settings,
                 new FakeOutbox(),
@@ -120,18 +129,16 @@ final class Rig {
     /** Publishes the outbox as a round, which the node does not get. */
     @SuppressWarnings("NonAtomicVolatileUpdate")
     Round publishUnseen() {
-        Map<String, List<String>> keys = new HashMap<>();
-        List<Long> writeIds = new ArrayList<>();
-        for (OutboxRow row : outbox) {
-            if (row.keys() == null) {
-                clears = clears.with(List.of(row.cache()), claimed);
-            } else {
-                keys.computeIfAbsent(row.cache(), name -> new ArrayList<>()).addAll(row.keys());
-            }
-            writeIds.add(row.writeId());
-        }
+        List<OutboxRow> rows = new ArrayList<>(outbox);
         outbox.clear();
-        Round round = new Round(logId, claimed, claimed - 1, clears, keys, writeIds);
+        rows.removeIf(OutboxRow::provisional);
+        clears = clears.with(
+                rows.stream()
+                        .filter(row -> row.keys() == null)
+                        .map(OutboxRow::cache)
+                        .toList(),
+                claimed);
+        Round round = new Round(logId, claimed, claimed - 1, claimed, clears, rows);
         claimed++;
         return round;
     }
@@ -273,6 +280,11 @@ final class Rig {
         public boolean inSession() {
             return inSession;
         }
+
+        @Override
+        public boolean holdsUnsavedChanges() {
+            return unsavedChanges;
+        }
     }
 
     private final class ManualScheduler implements Scheduler, Scheduler.Loop {
@@ -285,6 +297,11 @@ final class Rig {
         @Override
         public void execute(Runnable job) {
             job.run();
+        }
+
+        @Override
+        public Executor workers(String name, int maxThreads) {
+            return this;
         }
 
         @Override

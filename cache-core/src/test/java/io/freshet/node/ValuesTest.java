@@ -5,14 +5,13 @@ import static io.freshet.Source.L1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import com.sun.management.ThreadMXBean;
 import io.freshet.Codec;
 import io.freshet.FreshetCache;
 import io.freshet.KeyCodec;
 import io.freshet.Read;
-import io.freshet.outbox.OutboxRow;
+import io.freshet.log.OutboxRow;
 import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
 import java.util.Collections;
@@ -80,7 +79,7 @@ class ValuesTest {
         assertThatIllegalArgumentException().isThrownBy(() -> rig.open(""));
         assertThatIllegalArgumentException().isThrownBy(() -> rig.open("line\nbreak"));
         assertThatIllegalArgumentException().isThrownBy(() -> rig.open("é".repeat(65)));
-        assertThatIllegalStateException().isThrownBy(() -> rig.open("cache"));
+        assertThatIllegalArgumentException().isThrownBy(() -> rig.open("#tags"));
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> rig.cache.invalidateAll(List.of("fine", "x".repeat(5000))));
         assertThatIllegalArgumentException()

@@ -8,6 +8,7 @@ import io.freshet.outbox.CounterRow.Counter;
 import io.freshet.runtime.Timing;
 import java.time.Duration;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class StandbyTest {
@@ -49,7 +50,7 @@ class StandbyTest {
     @Test
     void ownFailuresDoNotMakeRecoveryEverSlower() {
         for (int version = 5; version < 20; version++) {
-            standby.gaveUp(new Claim(7, version, 4, Clears.NONE));
+            standby.gaveUp(new Claim(7, version, 4, Clears.NONE, Set.of()));
 
             assertThat(millisUntilTakeover(version, 4)).isBetween(800L, 1201L);
         }

@@ -1,5 +1,6 @@
 package io.freshet.clustertests;
 
+import java.util.Set;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -69,14 +70,13 @@ class ReadsTest extends Scenario {
             traffic.awaitReadsPastTheBound(row);
 
             assertThat(roundsUpTo(database.claimed(), topic)).isNotEmpty().allSatisfy(round -> {
-                assertThat(round.keys()).isEmpty();
-                assertThat(round.writeIds()).isEmpty();
+                assertThat(round.rows()).isEmpty();
                 assertThat(round.clears().byCache()).isEmpty();
                 assertThat(round.clears().floor()).isZero();
             });
             assertThat(roundsUpTo(traffic.write(second, row), topic))
                     .as("a write does show, read the same way")
-                    .anyMatch(round -> round.keys().equals(Map.of(row.cache(), List.of(row.key()))));
+                    .anyMatch(round -> round.keys().equals(Map.of(row.cache(), Set.of(row.key()))));
         }
     }
 

@@ -1,0 +1,57 @@
+package io.freshet.node;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.freshet.Codec;
+import io.freshet.KeyCodec;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Opens a node's caches, once for each name and pair of codecs. Thread-safe. */
+final class OpenCaches {
+    private static final int MAX_NAME_BYTES = 128;
+    private static final int MAX_OPENINGS = 16;
+
+    private record Named(CacheMeters meters, Map<List<Object>, TieredCache<?, ?>> byCodecs) {}
+
+    private final NodeParts node;
+    private final LocalTiers tiers;
+    private final MeterRegistry registry;
+    private final Map<String, Named> byName = new HashMap<>();
+
+    OpenCaches(NodeParts node, LocalTiers tiers, MeterRegistry registry) {
+        this.node = node;
+        this.tiers = tiers;
+        this.registry = registry;
+    }
+
+    @SuppressWarnings("unchecked") // It was opened with equal codecs.
+    synchronized <K, V> TieredCache<K, V> open(String name, KeyCodec<K> keys, Codec<V> values) {
+        requireUsable(name);
+        Named named = byName.computeIfAbsent(name, same -> new Named(new CacheMeters(registry, name), new HashMap<>()));
+        return (TieredCache<K, V>) named.byCodecs().computeIfAbsent(List.of(keys, values), codecs -> {
+            if (named.byCodecs().size() == MAX_OPENINGS) {
+                throw new IllegalStateException("The cache " + name + " is already open with " + MAX_OPENINGS
+                        + " other codecs. Open it once, and share it.");
+            }
+            LocalTier<K, V> local =
+                    new LocalTier<>(keys, node.settings().caches().apply(name), node.scheduler(), named.meters());
+            named.meters().add(local);
+            tiers.add(name, local);
+            return new TieredCache<>(name, keys, values, local, named.meters(), node);
+        });
+    }
+
+    private static void requireUsable(String name) {
+        if (name.isEmpty()
+                || name.equals(Tags.CACHE)
+                || name.getBytes(UTF_8).length > MAX_NAME_BYTES
+                || name.codePoints()
+                        .anyMatch(c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE)) {
+            throw new IllegalArgumentException("A cache's name has 1 to " + MAX_NAME_BYTES
+                    + " bytes of text and no control characters, and is not " + Tags.CACHE);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package io.freshet.node;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * One token for each tag that a copy on this node carries. Invalidating the tag ends its token, and with it all those
+ * copies, however many.
+ *
+ * <p>Thread-safe. A copy takes its tokens before it is checked, and an invalidation is noted before it ends a token:
+ * either the check refuses the copy, or its token ends. A token ends before {@link #endings} moves, both under the
+ * tag's lock, so a second invalidation cannot return while the first is half done.
+ */
+final class TagTokens implements Tier {
+    static final class Token {
+        volatile boolean ended;
+    }
+
+    private final Cache<String, Token> tokens;
+    private final AtomicLong endings = new AtomicLong();
+
+    /** Every tagged copy holds this too. */
+    private volatile Token all = new Token();
+
+    TagTokens(Executor executor) {
+        tokens = Caffeine.newBuilder().executor(executor).weakValues().build();
+    }
+
+    Tags take(Collection<String> texts) {
+        if (texts.isEmpty()) {
+            return Tags.NONE;
+        }
+        List<Token> taken = new ArrayList<>(texts.size() + 1);
+        taken.add(all);
+        texts.forEach(text -> taken.add(requireNonNull(tokens.get(text, same -> new Token()))));
+        return new Tags(List.copyOf(texts), taken, endings);
+    }
+
+    @Override
+    public void evict(String tag) {
+        tokens.asMap().compute(tag, (same, token) -> {
+            if (token != null) {
+                end(token);
+            }
+            return null;
+        });
+    }
+
+    @Override
+    public synchronized void drop() {
+        Token old = all;
+        all = new Token();
+        end(old);
+    }
+
+    private void end(Token token) {
+        token.ended = true;
+        endings.incrementAndGet();
+    }
+}

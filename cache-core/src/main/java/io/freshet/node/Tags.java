@@ -1,0 +1,67 @@
+package io.freshet.node;
+
+import io.freshet.Keys;
+import io.freshet.node.TagTokens.Token;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The tags of one copy. On the log they are keys of a reserved cache. Thread-safe. */
+final class Tags {
+    static final String CACHE = "#tags";
+    static final int MAX_PER_COPY = 10_000;
+    static final Tags NONE = new Tags(List.of(), List.of(), new AtomicLong());
+
+    /** A token, its entry in the map, and the references to both. */
+    private static final int OVERHEAD_BYTES = 128;
+
+    final List<String> texts;
+    private final List<Token> tokens;
+    private final AtomicLong endings;
+    private volatile long checkedAtEndings = -1;
+
+    Tags(List<String> texts, List<Token> tokens, AtomicLong endings) {
+        this.texts = texts;
+        this.tokens = tokens;
+        this.endings = endings;
+    }
+
+    static Set<String> texts(Collection<String> tags) {
+        Set<String> texts = new LinkedHashSet<>();
+        for (String tag : tags) {
+            if (tag.isEmpty()) {
+                throw new IllegalArgumentException("A tag cannot be empty");
+            }
+            texts.add(Keys.join(List.of(tag)));
+        }
+        return texts;
+    }
+
+    /** Looks at each token only if some tag of the node was invalidated since the last time. Allocates nothing. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean areLive() {
+        if (this == NONE) {
+            return true;
+        }
+        long now = endings.get();
+        if (now != checkedAtEndings) {
+            for (int i = 0; i < tokens.size(); i++) {
+                if (tokens.get(i).ended) {
+                    return false;
+                }
+            }
+            checkedAtEndings = now;
+        }
+        return true;
+    }
+
+    int weight() {
+        int bytes = 0;
+        for (String text : texts) {
+            bytes += OVERHEAD_BYTES + text.length();
+        }
+        return bytes;
+    }
+}

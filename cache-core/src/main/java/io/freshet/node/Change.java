@@ -57,10 +57,6 @@ public final class Change {
         unnamed.add(cache);
     }
 
-    public void expectUnnamedTags() {
-        expectUnnamed(Tags.CACHE);
-    }
-
     public <K, V> void expectPut(TieredCache<K, V> cache, K key) {
         expect(cache.invalidation(List.of(key)));
         Stamp begun = start;
@@ -70,13 +66,15 @@ public final class Change {
     }
 
     /**
-     * Bind it while the method runs.
-     *
-     * @param expecting calls the {@code expect} methods. It runs only when needed, and as late as possible, since the
-     *     method may still be giving its arguments their ids.
+     * Takes what calls the {@code expect} methods. It runs only when needed, and as late as possible, since the method
+     * may still be giving its arguments their ids.
      */
-    public Binding bind(Runnable expecting) {
-        this.expecting = expecting;
+    public void expecting(Runnable declarations) {
+        expecting = declarations;
+    }
+
+    /** Bind it while the method runs. */
+    public Binding bind() {
         return node.callers().bind(this);
     }
 

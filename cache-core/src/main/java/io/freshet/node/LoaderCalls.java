@@ -77,7 +77,11 @@ final class LoaderCalls<K, V> {
         if (!committedOnly) {
             return returned ? stamp : null;
         }
-        return caller.mayHoldConnection() && node.transactions().holdsUnsavedChanges() ? null : stamp;
+        if (caller.mayHoldConnection() && node.transactions().holdsUnsavedChanges()) {
+            levels.values.skip("a value loaded in a session that may hold unsaved changes is not cached");
+            return null;
+        }
+        return stamp;
     }
 
     private void store(String key, Loaded<V> loaded, @Nullable Transaction afterCommitOf) {

@@ -50,11 +50,11 @@ final class MinVersions {
             return clock.nanos();
         }
         // An ended log's writes all precede the current one, and no write was given a number beyond the counter's.
-        if (version.logId() != latest.logId()
-                || (version.number() > latest.number() && version.number() != Version.UNREACHABLE)) {
+        boolean unknown = version.number() == Version.UNREACHABLE;
+        if (!unknown && (version.logId() != latest.logId() || version.number() > latest.number())) {
             return Clock.NEVER;
         }
-        Version needed = version.number() < latest.number() ? version : latest;
+        Version needed = unknown ? latest : version;
         return await(needed, beat + 2 * SHORT_WAIT) ? Clock.NEVER : clock.nanos();
     }
 

@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -102,16 +103,16 @@ public final class TieredCache<K, V> {
     }
 
     /**
-     * Looks in both levels, and yields null for a miss.
+     * Looks in both levels.
      *
      * @param mayPut whether the caller may answer a miss with a {@link Change#barePut}
      */
-    public CompletableFuture<@Nullable Read<V>> find(K key, Reading<V> reading, boolean mayPut) {
+    public CompletableFuture<Optional<Read<V>>> find(K key, Reading<V> reading, boolean mayPut) {
         Lookup<K, V> lookup = lookup(key, reading);
         Caller caller = caller(reading);
         List<Lookup<K, V>> lookups = List.of(lookup);
         Stamp asked = caller.stamp(node.guard());
-        return readLevels(lookups, caller).<@Nullable Read<V>>thenApply(done -> {
+        return readLevels(lookups, caller).thenApply(done -> {
             account(lookups, caller);
             if (mayPut && lookup.answer() == null) {
                 meters.misses.increment();
@@ -119,7 +120,7 @@ public final class TieredCache<K, V> {
                     misses.note(lookup.text, asked, reading.async());
                 }
             }
-            return lookup.answer();
+            return Optional.ofNullable(lookup.answer());
         });
     }
 

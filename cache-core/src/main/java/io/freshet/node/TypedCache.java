@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -47,9 +48,7 @@ final class TypedCache<K, V> implements FreshetCache<K, V> {
     @Override
     public @Nullable V get(K key) {
         Copy<V> copy = tiers.hit(key);
-        return copy != null
-                ? tiers.value(copy)
-                : valueOf(Futures.<@Nullable Read<V>>join(tiers.find(key, blocking, true)));
+        return copy != null ? tiers.value(copy) : valueOf(Futures.join(tiers.find(key, blocking, true)));
     }
 
     @Override
@@ -95,8 +94,9 @@ final class TypedCache<K, V> implements FreshetCache<K, V> {
         Change change = tiers.change();
         // Refuses a bad key before anything is changed.
         var unused = tiers.text(key);
+        change.expecting(() -> change.expectPut(tiers, key));
         V value;
-        try (Binding running = change.bind(() -> change.expectPut(tiers, key))) {
+        try (Binding running = change.bind()) {
             value = write.get();
         } catch (Throwable e) {
             return Futures.join(change.<Write>threw(e, false));
@@ -148,8 +148,8 @@ final class TypedCache<K, V> implements FreshetCache<K, V> {
         return fills;
     }
 
-    private @Nullable V valueOf(@Nullable Read<V> read) {
-        return read == null ? null : read.value();
+    private @Nullable V valueOf(Optional<Read<V>> read) {
+        return read.isEmpty() ? null : read.get().value();
     }
 
     private Map<K, V> present(Map<K, Read<V>> reads) {

@@ -10,6 +10,7 @@ import io.freshet.Read;
 import io.freshet.Version;
 import io.freshet.shared.Mark;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -144,11 +145,43 @@ class FreshnessTest {
     }
 
     @Test
-    void aVersionOfAnotherLogIsNeverTakenAsApplied() {
+    void aVersionOfALogThatTheNodeHasNotMetYetIsHonoured() {
+        rig.database.put("k", "new");
+        rig.logId = 9;
+
+        assertThat(rig.cache.read("k", rig::load, new Version(rig.logId, 1)).value())
+                .isEqualTo("new");
+    }
+
+    @Test
+    void aVersionThatNoWriteWasGivenCausesNoLoad() {
+        for (Version forged : List.of(
+                new Version(rig.logId + 1, 1),
+                new Version(rig.logId, rig.claimed + 2),
+                new Version(rig.logId, 1L << 50))) {
+            assertThat(rig.cache.read("k", rig::load, forged).source()).isEqualTo(L1);
+        }
+    }
+
+    @Test
+    void theVersionOfAWriterWhoCouldNotReadTheCounterStandsForEveryWrite() {
         rig.writeElsewhere("k", "new");
 
-        assertThat(rig.cache.read("k", rig::load, new Version(rig.logId + 1, 1)).value())
+        assertThat(rig.cache
+                        .read("k", rig::load, new Version(rig.logId + 1, Version.UNREACHABLE))
+                        .value())
                 .isEqualTo("new");
+    }
+
+    @Test
+    void aVisitsVersionHoldsForEveryReadOnItsThread() {
+        rig.writeElsewhere("k", "new");
+
+        try (Binding request = rig.node
+                .visit(new Version(rig.logId, rig.claimed + 1), write -> {})
+                .bind()) {
+            assertThat(rig.get("k")).isEqualTo("new");
+        }
     }
 
     @Test

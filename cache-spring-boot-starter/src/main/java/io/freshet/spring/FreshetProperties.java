@@ -1,9 +1,11 @@
 package io.freshet.spring;
 
+import io.freshet.node.CacheSettings;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -18,6 +20,8 @@ import org.springframework.util.unit.DataSize;
  * @param dataSource Name of the DataSource bean whose database holds the outbox. Needed if there are several and none is
  *     primary.
  * @param maxStaleness Longest time after a write for which a read may still return the old value.
+ * @param readYourWrites Whether servlet responses carry the version of their writes, in a header and a cookie, so that
+ *     the next request sees them on any node.
  * @param publisher The standby publisher in this process.
  * @param loads Limits on the loads of this node.
  * @param apiKeys Bearer tokens of cache-node.
@@ -30,6 +34,7 @@ public record FreshetProperties(
         @DefaultValue("false") boolean initialize,
         @Nullable String dataSource,
         @DefaultValue("2s") Duration maxStaleness,
+        @DefaultValue("false") boolean readYourWrites,
         @DefaultValue Publisher publisher,
         @DefaultValue Loads loads,
         @DefaultValue ApiKeys apiKeys,
@@ -77,6 +82,9 @@ public record FreshetProperties(
      * @param ttl Longest life of an entry, counted from its load.
      * @param absentTtl Longest time for which a key is remembered not to exist. Never longer than the TTL.
      * @param l1Size Memory for one cache's L1, counted in encoded bytes.
+     * @param l1Entries Most entries in one cache's L1. The size holds as well.
+     * @param levels Levels that hold copies.
+     * @param shareValues Whether callers get the same instance even of a value that they could change.
      */
     public record Defaults(
             @DefaultValue("1h") @DurationUnit(ChronoUnit.SECONDS)
@@ -85,7 +93,10 @@ public record FreshetProperties(
             @DefaultValue("30s") @DurationUnit(ChronoUnit.SECONDS)
             Duration absentTtl,
 
-            @DefaultValue("64MB") DataSize l1Size) {}
+            @DefaultValue("64MB") DataSize l1Size,
+            @Nullable Long l1Entries,
+            @DefaultValue("both") CacheSettings.Use levels,
+            @DefaultValue("false") boolean shareValues) {}
 
     /**
      * Settings of one cache.
@@ -95,11 +106,19 @@ public record FreshetProperties(
      * @param ttl Longest life of an entry, counted from its load.
      * @param absentTtl Longest time for which a key is remembered not to exist. Never longer than the TTL.
      * @param l1Size Memory for this cache's L1, counted in encoded bytes.
+     * @param l1Entries Most entries in this cache's L1. The size holds as well.
+     * @param levels Levels that hold copies.
+     * @param shareValues Whether callers get the same instance even of a value that they could change.
+     * @param keyIgnores Differences between keys that the database ignores.
      */
     public record Cache(
             @Nullable String table,
             @DefaultValue List<String> key,
             @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration ttl,
             @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration absentTtl,
-            @Nullable DataSize l1Size) {}
+            @Nullable DataSize l1Size,
+            @Nullable Long l1Entries,
+            CacheSettings.@Nullable Use levels,
+            @Nullable Boolean shareValues,
+            @DefaultValue Set<KeyLeniency> keyIgnores) {}
 }

@@ -33,7 +33,8 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
 
     private record Attached(Node node, DataSource dataSource) {}
 
-    private record Beginning(TransactionExecution execution, Stamp stamp) {}
+    private record Beginning(
+            TransactionExecution execution, @Nullable Stamp stamp) {}
 
     @SuppressWarnings("ThreadLocalUsage") // One for each application context.
     private final ThreadLocal<@Nullable Participation> innermost = new ThreadLocal<>();
@@ -86,6 +87,13 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
     @Override
     public boolean inSession() {
         return !TransactionSynchronizationManager.getResourceMap().isEmpty();
+    }
+
+    @Override
+    public boolean holdsUnsavedChanges() {
+        return (current() == null && uncommittedConnection() != null)
+                || TransactionSynchronizationManager.getResourceMap().values().stream()
+                        .anyMatch(JpaSessions::mayBeDirty);
     }
 
     /** In a callback after the commit, the connection is still bound, and commits once more when it is released. */
@@ -161,8 +169,11 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
         @Override
         public void beforeBegin(TransactionExecution execution) {
             Attached to = attached;
-            if (to != null && execution.isNewTransaction() && !inSession()) {
-                beginning.set(new Beginning(execution, to.node().stamp()));
+            if (to != null && execution.isNewTransaction()) {
+                // In a session it may be handed what that read earlier, at any time since the request began.
+                beginning.set(new Beginning(
+                        execution,
+                        inSession() ? to.node().visitStart() : to.node().stamp()));
             }
         }
 

@@ -13,15 +13,15 @@ class ArchitectureTest {
     @ArchTest
     static final ArchRule THE_CORE_KNOWS_NO_SPRING = noClasses()
             .that()
-            .resideOutsideOfPackage("io.freshet.spring")
+            .resideOutsideOfPackage("io.freshet.spring..")
             .should()
             .dependOnClassesThat()
-            .resideInAnyPackage("org.springframework..", "io.freshet.spring");
+            .resideInAnyPackage("org.springframework..", "io.freshet.spring..");
 
     @ArchTest
     static final ArchRule THE_STARTER_REACHES_THE_SERVERS_THROUGH_THE_CORE = noClasses()
             .that()
-            .resideInAPackage("io.freshet.spring")
+            .resideInAPackage("io.freshet.spring..")
             .should()
             .dependOnClassesThat()
             .resideInAnyPackage("io.freshet.postgres", "io.freshet.kafka", "io.freshet.redis", "io.freshet.testing..");

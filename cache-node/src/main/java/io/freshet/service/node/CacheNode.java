@@ -9,7 +9,9 @@ import io.freshet.service.node.http.ApiKeys;
 import io.freshet.service.node.http.TomcatSettings;
 import io.freshet.service.node.postgres.PostgresDatabase;
 import io.freshet.service.node.table.Database;
+import io.freshet.spring.FreshetCacheAutoConfiguration;
 import io.freshet.spring.FreshetProperties;
+import io.freshet.spring.FreshetWebAutoConfiguration;
 import java.util.Objects;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.config.YamlPropertiesFactoryBean;
@@ -30,7 +32,12 @@ import org.springframework.web.context.support.HttpRequestHandlerServlet;
 /** Serves the tables declared under {@code freshet.caches} over HTTP. */
 @SpringBootConfiguration(proxyBeanMethods = false)
 // Without Boot's error page, every error reaches the one valve that writes problem details.
-@EnableAutoConfiguration(exclude = ErrorMvcAutoConfiguration.class)
+@EnableAutoConfiguration(
+        exclude = {
+            ErrorMvcAutoConfiguration.class,
+            FreshetCacheAutoConfiguration.class,
+            FreshetWebAutoConfiguration.class
+        })
 public class CacheNode {
 
     public static void main(String[] args) {

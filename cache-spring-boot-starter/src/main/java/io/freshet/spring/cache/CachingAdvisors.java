@@ -1,0 +1,100 @@
+package io.freshet.spring.cache;
+
+import static java.util.Objects.requireNonNull;
+
+import org.aopalliance.intercept.MethodInterceptor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.Advisor;
+import org.springframework.aop.Pointcut;
+import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.BeanFactoryAware;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.annotation.AnnotatedBeanDefinition;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableBeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.BeanDefinitionBuilder;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.cache.config.CacheManagementConfigUtils;
+import org.springframework.cache.interceptor.CacheOperationSource;
+import org.springframework.core.Ordered;
+
+/** Replaces the advisor of {@code @EnableCaching}, if the application has one, with the two of {@link CachingAdvice}. */
+public final class CachingAdvisors implements BeanFactoryPostProcessor, SmartInitializingSingleton, BeanFactoryAware {
+    private static final String OUTSIDE = CacheManagementConfigUtils.CACHE_ADVISOR_BEAN_NAME;
+    private static final String INSIDE = "io.freshet.spring.cache.internalWritesAdvisor";
+
+    public static final String BEAN_NAME = "freshetCachingAdvisors";
+
+    private @Nullable ConfigurableBeanFactory factory;
+    private @Nullable CachingAdvice advice;
+
+    @Override
+    public void setBeanFactory(BeanFactory beans) {
+        factory = (ConfigurableBeanFactory) beans;
+    }
+
+    @Override
+    public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
+        if (!beans.containsBeanDefinition(OUTSIDE) || !(beans instanceof BeanDefinitionRegistry registry)) {
+            return;
+        }
+        registry.removeBeanDefinition(OUTSIDE);
+        // Transactions have the lowest precedence by default. Among equals, the advisor registered last is innermost.
+        registry.registerBeanDefinition(
+                OUTSIDE, definition("outside", Math.min(declaredOrder(beans), Ordered.LOWEST_PRECEDENCE - 1)));
+        registry.registerBeanDefinition(INSIDE, definition("inside", Ordered.LOWEST_PRECEDENCE));
+    }
+
+    private static int declaredOrder(ConfigurableListableBeanFactory beans) {
+        for (String name : beans.getBeanDefinitionNames()) {
+            if (beans.getBeanDefinition(name) instanceof AnnotatedBeanDefinition annotated) {
+                var enabling = annotated.getMetadata().getAnnotations().get(EnableCaching.class);
+                if (enabling.isPresent()) {
+                    return enabling.getInt("order");
+                }
+            }
+        }
+        return Ordered.LOWEST_PRECEDENCE;
+    }
+
+    private static BeanDefinition definition(String factoryMethod, int order) {
+        return BeanDefinitionBuilder.rootBeanDefinition(Advisor.class)
+                .setFactoryMethodOnBean(factoryMethod, BEAN_NAME)
+                .addConstructorArgReference("cacheOperationSource")
+                .addConstructorArgValue(order)
+                .setRole(BeanDefinition.ROLE_INFRASTRUCTURE)
+                .getBeanDefinition();
+    }
+
+    public Advisor outside(CacheOperationSource source, int order) {
+        return advisor(advice(source).pointcut(false), advice(source)::outside, order);
+    }
+
+    public Advisor inside(CacheOperationSource source, int order) {
+        return advisor(advice(source).pointcut(true), advice(source)::inside, order);
+    }
+
+    private CachingAdvice advice(CacheOperationSource source) {
+        if (advice == null) {
+            advice = new CachingAdvice(requireNonNull(factory), source);
+        }
+        return advice;
+    }
+
+    private static Advisor advisor(Pointcut pointcut, MethodInterceptor interceptor, int order) {
+        DefaultPointcutAdvisor advisor = new DefaultPointcutAdvisor(pointcut, interceptor);
+        advisor.setOrder(order);
+        return advisor;
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        if (advice != null) {
+            advice.start();
+        }
+    }
+}

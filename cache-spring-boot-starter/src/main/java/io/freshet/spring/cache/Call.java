@@ -1,0 +1,54 @@
+package io.freshet.spring.cache;
+
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
+import org.springframework.util.ObjectUtils;
+
+/** One call of a cached method. */
+final class Call {
+    final CachedMethod method;
+    final Object target;
+
+    /** With variable arguments spread out, as Spring gives them to expressions and key generators. */
+    final @Nullable Object[] arguments;
+
+    private final MethodInvocation invocation;
+
+    Call(CachedMethod method, MethodInvocation invocation, Object target) {
+        this.method = method;
+        this.invocation = invocation;
+        this.target = target;
+        this.arguments = method.isVarArgs ? spread(invocation.getArguments()) : invocation.getArguments();
+    }
+
+    private static @Nullable Object[] spread(@Nullable Object[] given) {
+        Object[] variable = ObjectUtils.toObjectArray(given[given.length - 1]);
+        @Nullable Object[] all = Arrays.copyOf(given, given.length - 1 + variable.length);
+        System.arraycopy(variable, 0, all, given.length - 1, variable.length);
+        return all;
+    }
+
+    Method invoked() {
+        return invocation.getMethod();
+    }
+
+    @Nullable
+    Object[] givenArguments() {
+        return invocation.getArguments();
+    }
+
+    @Nullable
+    Object proceed() throws Throwable {
+        return proceed(invocation.getArguments());
+    }
+
+    /** May be called again, later or on another thread: aspects further in still find their invocation. */
+    @Nullable
+    Object proceed(@Nullable Object[] with) throws Throwable {
+        return ExposeInvocationInterceptor.INSTANCE.invoke(((ProxyMethodInvocation) invocation).invocableClone(with));
+    }
+}

@@ -1,0 +1,146 @@
+package io.freshet.spring.cache;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.Method;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cache.Cache;
+import org.springframework.cache.interceptor.AbstractCacheResolver;
+import org.springframework.cache.interceptor.CacheEvictOperation;
+import org.springframework.cache.interceptor.CacheOperation;
+import org.springframework.cache.interceptor.CacheOperationInvocationContext;
+import org.springframework.cache.interceptor.CachePutOperation;
+import org.springframework.cache.interceptor.CacheResolver;
+import org.springframework.cache.interceptor.CacheableOperation;
+import org.springframework.cache.interceptor.KeyGenerator;
+import org.springframework.cache.interceptor.SimpleCacheResolver;
+import org.springframework.cache.interceptor.SimpleKeyGenerator;
+import org.springframework.util.StringUtils;
+
+/** One of Spring's cache annotations on one method, resolved once. Thread-safe. */
+final class Operation {
+    final CacheOperation declared;
+
+    private final CacheResolver resolver;
+    private final @Nullable KeyGenerator generator;
+    private final @Nullable CallExpression key;
+    private final @Nullable CallExpression condition;
+    private final @Nullable CallExpression unless;
+
+    /** Null if they may differ from call to call. */
+    private final @Nullable List<Cache> fixedCaches;
+
+    Operation(CacheOperation declared, Method specific, CachingBeans beans) {
+        this.declared = declared;
+        resolver = beans.resolver(declared);
+        KeyGenerator given = beans.generator(declared);
+        generator = given.getClass() == SimpleKeyGenerator.class ? null : given;
+        boolean afterCall = declared instanceof CachePutOperation
+                || (declared instanceof CacheEvictOperation evict && !evict.isBeforeInvocation());
+        key = parse(declared.getKey(), afterCall, specific, beans);
+        condition = parse(declared.getCondition(), afterCall, specific, beans);
+        String veto = declared instanceof CacheableOperation cacheable
+                ? cacheable.getUnless()
+                : declared instanceof CachePutOperation put ? put.getUnless() : null;
+        unless = parse(veto, true, specific, beans);
+        // Other managers may replace their caches, or choose them by the thread's tenant.
+        fixedCaches = resolver.getClass() == SimpleCacheResolver.class
+                        && ((AbstractCacheResolver) resolver).getCacheManager() instanceof FreshetCacheManager manager
+                        && !declared.getCacheNames().isEmpty()
+                ? declared.getCacheNames().stream()
+                        .<Cache>map(manager::getCache)
+                        .toList()
+                : null;
+    }
+
+    private @Nullable CallExpression parse(
+            @Nullable String text, boolean afterCall, Method specific, CachingBeans beans) {
+        return StringUtils.hasText(text)
+                ? new CallExpression(text, afterCall, specific, beans.expressions, this::allCaches)
+                : null;
+    }
+
+    /** The cache, if it is always the same one and Freshet's. */
+    @Nullable
+    SpringCache soleCache() {
+        return fixedCaches != null && fixedCaches.size() == 1 ? (SpringCache) fixedCaches.get(0) : null;
+    }
+
+    boolean isFixed() {
+        return fixedCaches != null;
+    }
+
+    Collection<? extends Cache> allCaches(Call call) {
+        if (fixedCaches != null) {
+            return fixedCaches;
+        }
+        Collection<? extends Cache> caches = resolver.resolveCaches(new Context(declared, call));
+        if (caches.isEmpty()) {
+            throw new IllegalStateException("No cache could be resolved for " + declared);
+        }
+        return caches;
+    }
+
+    /** Those of its caches that are Freshet's. */
+    List<SpringCache> caches(Call call) {
+        return allCaches(call).stream()
+                .filter(SpringCache.class::isInstance)
+                .map(SpringCache.class::cast)
+                .toList();
+    }
+
+    boolean applies(Call call, @Nullable Object result) {
+        return condition == null || condition.isTrue(call, result);
+    }
+
+    /** Before the result is known. */
+    boolean mayApply(Call call) {
+        return condition == null || condition.usesResult || condition.isTrue(call, null);
+    }
+
+    boolean keeps(Call call, @Nullable Object result) {
+        return unless == null || !unless.isTrue(call, result);
+    }
+
+    boolean needsResult() {
+        return keyNeedsResult() || (condition != null && condition.usesResult);
+    }
+
+    boolean keyNeedsResult() {
+        return key != null && key.usesResult;
+    }
+
+    CacheKey key(Call call, @Nullable Object result) {
+        if (key == null && generator == null) {
+            return CacheKey.ofArguments(call.arguments);
+        }
+        Object value = key != null
+                ? key.value(call, result)
+                : requireNonNull(generator).generate(call.target, call.method.method, call.arguments);
+        if (value == null) {
+            throw new IllegalArgumentException("Null key returned for cache operation [" + declared
+                    + "]. If it names a parameter, compile with -parameters.");
+        }
+        return CacheKey.of(value);
+    }
+
+    private record Context(CacheOperation getOperation, Call call)
+            implements CacheOperationInvocationContext<CacheOperation> {
+        @Override
+        public Object getTarget() {
+            return call.target;
+        }
+
+        @Override
+        public Method getMethod() {
+            return call.method.method;
+        }
+
+        @Override
+        public @Nullable Object[] getArgs() {
+            return call.arguments;
+        }
+    }
+}

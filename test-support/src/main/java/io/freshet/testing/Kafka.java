@@ -29,13 +29,13 @@ public final class Kafka extends ManagedServer {
     /** Eight links can be open at once. A closed link's port goes to a later one, so close its clients too. */
     @Override
     public synchronized Link link() {
-        for (KafkaConfig.Listener listener : config.linkListeners()) {
+        for (KafkaConfig.Listener listener : config.otherListeners()) {
             if (!hasLinkOn(listener.advertisedPort())) {
                 return openLink(listener.advertisedPort(), listener.port());
             }
         }
         throw new IllegalStateException(
-                "All " + config.linkListeners().size() + " links to Kafka are open. Close one first.");
+                "All " + config.otherListeners().size() + " links to Kafka are open. Close one first.");
     }
 
     /** The broker answers on its client listeners only once it has recovered and is unfenced. */

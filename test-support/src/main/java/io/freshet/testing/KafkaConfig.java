@@ -12,8 +12,8 @@ import java.util.stream.Stream;
  * <p>A client goes wherever its listener's advertised address points. So each link gets a listener of its own, which
  * advertises the link's port.
  */
-record KafkaConfig(int port, int controllerPort, List<Listener> linkListeners) {
-    record Listener(String name, int port, int advertisedPort) {}
+record KafkaConfig(int port, int controllerPort, List<Listener> otherListeners, List<String> otherSettings) {
+    record Listener(String name, String protocol, int port, int advertisedPort) {}
 
     static final String CLUSTER_ID = "ZnJlc2hldC10ZXN0aW5nMQ";
     static final String HEAP = "-Xmx512m";
@@ -22,9 +22,9 @@ record KafkaConfig(int port, int controllerPort, List<Listener> linkListeners) {
 
     static KafkaConfig onFreePorts() {
         List<Listener> listeners = IntStream.range(0, LINKS)
-                .mapToObj(i -> new Listener("LINK" + i, Ports.free(), Ports.free()))
+                .mapToObj(i -> new Listener("LINK" + i, "PLAINTEXT", Ports.free(), Ports.free()))
                 .toList();
-        return new KafkaConfig(Ports.free(), Ports.free(), listeners);
+        return new KafkaConfig(Ports.free(), Ports.free(), listeners, List.of());
     }
 
     static List<String> formatArguments(String propertiesFile) {
@@ -32,7 +32,7 @@ record KafkaConfig(int port, int controllerPort, List<Listener> linkListeners) {
     }
 
     List<Listener> clientListeners() {
-        return Stream.concat(Stream.of(new Listener("DIRECT", port, port)), linkListeners.stream())
+        return Stream.concat(Stream.of(new Listener("DIRECT", "PLAINTEXT", port, port)), otherListeners.stream())
                 .toList();
     }
 
@@ -48,7 +48,7 @@ record KafkaConfig(int port, int controllerPort, List<Listener> linkListeners) {
                 "inter.broker.listener.name=DIRECT",
                 "listeners=CONTROLLER://" + controller + "," + each(it -> "://" + bindAddress + ":" + it.port()),
                 "advertised.listeners=" + each(it -> "://" + Ports.hostAndPort(it.advertisedPort())),
-                "listener.security.protocol.map=CONTROLLER:PLAINTEXT," + each(it -> ":PLAINTEXT"),
+                "listener.security.protocol.map=CONTROLLER:PLAINTEXT," + each(it -> ":" + it.protocol()),
                 "auto.create.topics.enable=false",
                 "offsets.topic.replication.factor=1",
                 "offsets.topic.num.partitions=1",
@@ -60,6 +60,7 @@ record KafkaConfig(int port, int controllerPort, List<Listener> linkListeners) {
                 // After a kill, the broker cannot register again until its old session has expired.
                 "broker.session.timeout.ms=3000",
                 "broker.heartbeat.interval.ms=500",
+                String.join("\n", otherSettings),
                 "");
     }
 

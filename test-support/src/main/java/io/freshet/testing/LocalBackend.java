@@ -34,10 +34,19 @@ final class LocalBackend implements Backend {
 
     @Override
     public Daemon redis(RedisConfig config) {
+        return redis(List.of(), config.arguments(Ports.HOST));
+    }
+
+    /** With a configuration file, which a Sentinel must have. */
+    static Daemon redis(List<String> settings, List<String> arguments) {
         Path redis = Programs.require("redis-server");
         Path directory = RunDirectory.get().newDirectory("redis");
-        return new LocalProcess(
-                "Redis", directory, command(directory, List.of(), redis, config.arguments(Ports.HOST)), "TERM");
+        List<String> all = new ArrayList<>(arguments);
+        all.add(
+                0,
+                write(directory.resolve("redis.conf"), String.join("\n", settings))
+                        .toString());
+        return new LocalProcess("Redis", directory, command(directory, List.of(), redis, all), "TERM");
     }
 
     @Override

@@ -100,7 +100,8 @@ abstract class ManagedServer implements Server {
         return socket;
     }
 
-    final synchronized void close() {
+    /** Kills it, closes its links and deletes its data. */
+    final synchronized void dispose() {
         closed = true;
         linksByPort.values().forEach(Link::close);
         daemon.close();

@@ -42,6 +42,11 @@ public final class Servers implements AutoCloseable {
         return shared;
     }
 
+    /** Whether servers run as local processes. {@link SecureRedis} and {@link SecureKafka} run in no other way. */
+    public static boolean areLocal() {
+        return Backend.chosen() instanceof LocalBackend;
+    }
+
     public Postgres postgres() {
         return postgres.get();
     }
@@ -96,7 +101,7 @@ public final class Servers implements AutoCloseable {
                 try {
                     created.start();
                 } catch (RuntimeException e) {
-                    created.close();
+                    created.dispose();
                     throw e;
                 }
                 server = created;
@@ -108,7 +113,7 @@ public final class Servers implements AutoCloseable {
         public synchronized void close() {
             closed = true;
             if (server != null) {
-                server.close();
+                server.dispose();
             }
         }
     }

@@ -25,13 +25,13 @@ class ServersTest {
     @Test
     void aFailedStartShowsTheLog() {
         int port = Ports.free();
-        KafkaConfig samePortTwice = new KafkaConfig(port, port, List.of());
+        KafkaConfig samePortTwice = new KafkaConfig(port, port, List.of(), List.of());
         assertThatThrownBy(() -> {
                     Kafka kafka = new Kafka(samePortTwice, Backend.chosen());
                     try {
                         kafka.start();
                     } finally {
-                        kafka.close();
+                        kafka.dispose();
                     }
                 })
                 .hasMessageContainingAll("Kafka", "two listeners on the same port");

@@ -1,10 +1,11 @@
 package io.freshet.redis;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.freshet.FreshetException;
 import io.freshet.log.Namespace;
 import io.freshet.redis.RedisKeys.Place;
 import io.freshet.runtime.Outage;
-import io.freshet.runtime.Pace;
 import io.freshet.runtime.Waits;
 import io.freshet.shared.Buckets;
 import io.freshet.shared.Sweep;
@@ -13,9 +14,11 @@ import io.lettuce.core.api.async.RedisAsyncCommands;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import org.slf4j.LoggerFactory;
@@ -84,9 +87,6 @@ public final class RedisBuckets implements Buckets {
                 .forEach(this::disconnect);
         Map<Shard, List<CompletableFuture<Long>>> replies = new HashMap<>();
         owners.forEach((shard, buckets) -> replies.put(shard, send(shard, buckets, command)));
-        CompletableFuture<?>[] all =
-                replies.values().stream().flatMap(List::stream).toArray(CompletableFuture<?>[]::new);
-        var unused = Pace.BLOCKING.until(CompletableFuture.allOf(all), LIMIT.toNanos());
         return answers(replies);
     }
 
@@ -109,7 +109,7 @@ public final class RedisBuckets implements Buckets {
             RedisAsyncCommands<byte[], byte[]> commands =
                     connections.computeIfAbsent(shard, Shard::connect).async();
             return buckets.stream()
-                    .map(bucket -> command.apply(commands, bucket))
+                    .map(bucket -> command.apply(commands, bucket).orTimeout(LIMIT.toMillis(), MILLISECONDS))
                     .toList();
         } catch (RuntimeException e) {
             return List.of(CompletableFuture.failedFuture(e));
@@ -118,19 +118,21 @@ public final class RedisBuckets implements Buckets {
 
     private List<Long> answers(Map<Shard, List<CompletableFuture<Long>>> replies) {
         List<Long> answers = new ArrayList<>();
+        Set<Shard> failing = new HashSet<>();
         RuntimeException failure = null;
         for (Map.Entry<Shard, List<CompletableFuture<Long>>> ofShard : replies.entrySet()) {
             for (CompletableFuture<Long> reply : ofShard.getValue()) {
                 try {
-                    answers.add(Waits.result(reply, Duration.ZERO, "sweep Redis"));
+                    answers.add(Waits.result(reply, LIMIT, "sweep Redis"));
                 } catch (FreshetException e) {
                     failure = e;
                     if (!Refusals.isRedirection(e)) {
-                        disconnect(ofShard.getKey());
+                        failing.add(ofShard.getKey());
                     }
                 }
             }
         }
+        failing.forEach(this::disconnect);
         if (answers.isEmpty()) {
             throw failure != null ? failure : new FreshetException("No primary of Redis can be used");
         }

@@ -1,10 +1,10 @@
 package io.freshet.spring;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.MisconfigurationException;
 import io.lettuce.core.RedisCredentials;
-import io.lettuce.core.RedisCredentialsProvider.ImmediateRedisCredentialsProvider;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.internal.HostAndPort;
 import java.util.List;
@@ -49,8 +49,9 @@ final class RedisPropertiesDetails implements DataRedisConnectionDetails {
                 "Write it as redis://user:password@host:port/database, or with rediss:// for TLS.");
     }
 
+    /** A URL's credentials are constants, so this does not wait. */
     private static RedisCredentials credentials(RedisURI url) {
-        return ((ImmediateRedisCredentialsProvider) url.getCredentialsProvider()).resolveCredentialsNow();
+        return requireNonNull(url.getCredentialsProvider().resolveCredentials().block());
     }
 
     @Override

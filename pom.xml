@@ -31,6 +31,7 @@
     <module>cache-spring-boot-starter</module>
     <module>cache-node</module>
     <module>invalidation-publisher</module>
+    <module>connection-tests</module>
     <module>cluster-tests</module>
     <module>demo</module>
     <module>benchmarks</module>

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;
@@ -68,6 +69,16 @@ class ConfigurationTest {
         assertThatRuntimeException().isThrownBy(() -> new Shop(settings));
 
         assertThat(output).contains("freshet.api-keys.wirte").doesNotContain("very secret");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"redis://:very secret@127.0.0.1", "http://:very-secret@127.0.0.1"})
+    void aMalformedRedisUrlIsNotPrinted(String url, CapturedOutput output) {
+        settings.put("spring.data.redis.url", url);
+
+        assertThatRuntimeException().isThrownBy(() -> new Shop(settings));
+
+        assertThat(output).contains("spring.data.redis.url is malformed").doesNotContain("secret");
     }
 
     @Test

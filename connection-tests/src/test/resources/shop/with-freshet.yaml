@@ -1,0 +1,3 @@
+databaseChangeLog:
+  - include: { file: shop/without-freshet.yaml }
+  - include: { file: "classpath:io/freshet/postgres/migration/changelog.yaml" }

@@ -1,0 +1,6 @@
+databaseChangeLog:
+  - changeSet:
+      id: customer
+      author: shop
+      changes:
+        - sqlFile: { path: shop/first/V1__customer.sql }

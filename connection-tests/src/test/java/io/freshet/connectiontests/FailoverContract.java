@@ -58,6 +58,7 @@ abstract class FailoverContract extends RedisContract {
         SecureRedis old = redis().primary();
         SecureRedis promoted = redis().replica();
         List<SecureRedis> primaries = new ArrayList<>(primaries());
+        awaitSwept(a.now(), primaries);
         List<Long> ids = filledByA(primaries);
         List<Long> onOld = storedOn(List.of(old), ids);
         Await.until(

@@ -27,6 +27,11 @@
       <artifactId>cache-spring-boot-starter</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.alicp.jetcache</groupId>
+      <artifactId>jetcache-anno</artifactId>
+      <version>2.7.8</version>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

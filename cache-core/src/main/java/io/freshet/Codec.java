@@ -24,6 +24,11 @@ public interface Codec<V> {
         return false;
     }
 
+    /** Whether the bytes that {@link #encode} returned must not leave this process. They are then kept in L1 alone. */
+    default boolean isPrivate(byte[] encoded) {
+        return false;
+    }
+
     /** Text, as UTF-8. */
     static Codec<String> text() {
         return ofImmutable("text", text -> text.getBytes(UTF_8), bytes -> new String(bytes, UTF_8));

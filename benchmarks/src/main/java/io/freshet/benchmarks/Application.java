@@ -23,8 +23,9 @@ class Application {
 
     private static final int BATCH = 1000;
 
-    static ConfigurableApplicationContext start(Map<String, Object> settings) {
+    static ConfigurableApplicationContext start(Map<String, Object> settings, Class<?>... beans) {
         return new SpringApplicationBuilder(Application.class)
+                .sources(beans)
                 .web(WebApplicationType.NONE)
                 .properties("spring.main.banner-mode=off", "logging.level.root=error")
                 .properties(settings)

@@ -12,17 +12,17 @@ import org.openjdk.jmh.runner.RunnerException;
 /** Runs the benchmarks on servers and a publisher of their own, and prints Markdown tables. */
 public final class Benchmarks {
 
-    private static final Set<String> ARGUMENTS = Set.of("hit", "eviction", "--quick");
+    private static final Set<String> ARGUMENTS = Set.of("hit", "annotated", "features", "eviction", "--quick");
 
     private Benchmarks() {}
 
     public static void main(String[] arguments) throws RunnerException {
         List<String> chosen = List.of(arguments);
         if (!ARGUMENTS.containsAll(chosen)) {
-            System.err.println("Usage: ./run benchmarks [hit] [eviction] [--quick]");
+            System.err.println("Usage: ./run benchmarks [hit] [annotated] [features] [eviction] [--quick]");
             System.exit(2);
         }
-        boolean all = !chosen.contains("hit") && !chosen.contains("eviction");
+        boolean all = chosen.stream().allMatch("--quick"::equals);
         boolean quick = chosen.contains("--quick");
         System.out.printf(
                 "%d cores, %s %s, Java %s%n",
@@ -43,8 +43,15 @@ public final class Benchmarks {
                         new CommitToEviction(perSecond, Duration.ofSeconds(45), measured).print(settings);
                     }
                 }
+                Jmh jmh = new Jmh(asSystemProperties(settings), quick ? 1 : 3, servers.redis()::flush);
                 if (all || chosen.contains("hit")) {
-                    L1HitReport.print(asSystemProperties(settings), quick ? 1 : 3, servers.redis()::flush);
+                    L1HitReport.print(jmh);
+                }
+                if (all || chosen.contains("annotated")) {
+                    AnnotatedHitReport.print(jmh);
+                }
+                if (all || chosen.contains("features")) {
+                    new FeatureTimes(Duration.ofSeconds(quick ? 1 : 2)).print(settings);
                 }
             }
         }

@@ -31,7 +31,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class L1Hit {
 
-    private static final int ACCESSES = 1 << 21;
+    static final int ACCESSES = 1 << 21;
 
     @Param
     public Workload workload;

@@ -145,7 +145,7 @@ final class Levels<K, V> {
         }
         meters.stored.increment();
         long ttlMillis = NANOSECONDS.toMillis(copy.expiresAt - clock.nanos());
-        if (applied > 0 && ttlMillis > 0 && settings.use() != Use.L1) {
+        if (applied > 0 && ttlMillis > 0 && values.mayGoToRedis(loaded)) {
             shared.fill(
                     stamp.view.logId,
                     cache,

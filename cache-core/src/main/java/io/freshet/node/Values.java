@@ -96,6 +96,11 @@ final class Values<V> {
         }
     }
 
+    boolean mayGoToRedis(Loaded<V> loaded) {
+        byte[] bytes = loaded.bytes();
+        return settings.use() != CacheSettings.Use.L1 && (bytes == null || !codec.isPrivate(bytes));
+    }
+
     /** Whether the value still is what it was when it was captured. */
     boolean isUnchanged(@Nullable V value, Loaded<V> captured) {
         return value == null || isShared(value) || Arrays.equals(encode(value, true), captured.bytes());

@@ -3,8 +3,10 @@ package io.freshet.values;
 import static java.util.Comparator.comparing;
 
 import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,12 +23,17 @@ final class FieldsForm extends CompositeForm {
     private final Field[] fields;
     private final ObjectInstantiator<?> instantiator;
     private final boolean keyed;
+    private final Field[] transients;
 
     private FieldsForm(DeclaredType type, List<Field> fields, Catalogue catalogue) {
         super(
                 partsOf(type, fields, catalogue),
                 fields.stream().allMatch(field -> Modifier.isFinal(field.getModifiers())));
         this.fields = fields.toArray(Field[]::new);
+        this.transients = fields.stream()
+                .filter(field -> Modifier.isTransient(field.getModifiers())
+                        && !field.getType().isPrimitive())
+                .toArray(Field[]::new);
         this.instantiator = new StdInstantiatorStrategy().newInstantiatorOf(type.raw());
         this.keyed = Set.class.isAssignableFrom(type.raw()) || Map.class.isAssignableFrom(type.raw());
     }
@@ -69,6 +76,16 @@ final class FieldsForm extends CompositeForm {
     @Nullable
     Object[] items(Object value) {
         return valuesOf(fields, value);
+    }
+
+    /** Its author meant a transient field to stay in the process, and it may be a secret. */
+    @Override
+    void writeHeader(Traversal traversal, Output output, Object value, int items) {
+        for (Object held : valuesOf(transients, value)) {
+            if (held != null && !(held instanceof ArrayList<?> list && list.isEmpty())) {
+                traversal.noteTransient();
+            }
+        }
     }
 
     @Override

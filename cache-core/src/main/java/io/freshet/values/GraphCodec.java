@@ -47,6 +47,11 @@ final class GraphCodec implements Codec<Object> {
     }
 
     @Override
+    public boolean isPrivate(byte[] encoded) {
+        return Traversal.holdsTransient(encoded);
+    }
+
+    @Override
     public boolean isImmutable(Object value) {
         try {
             return Immutability.holdsFor(root, value);

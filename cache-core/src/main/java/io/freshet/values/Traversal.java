@@ -23,6 +23,7 @@ final class Traversal extends Kryo {
     private int unclaimedBytes;
     private boolean metAgain;
     private boolean rehearsal;
+    private boolean holdsTransient;
 
     Traversal() {
         setAutoReset(false);
@@ -31,6 +32,7 @@ final class Traversal extends Kryo {
 
     byte[] encode(Slot root, Object value) {
         root.write(this, output, value);
+        output.writeBoolean(holdsTransient);
         byte[] bytes = output.toBytes();
         output.setBuffer(keptBuffer, -1);
         reset();
@@ -48,7 +50,7 @@ final class Traversal extends Kryo {
         input.setBuffer(bytes);
         unclaimedBytes = bytes.length;
         Object value = root.read(this, input);
-        if (value == null || input.position() != bytes.length) {
+        if (value == null || input.position() != bytes.length - 1) {
             throw new Refusal("the bytes are not one value");
         }
         finishingSteps.forEach(Runnable::run);
@@ -67,6 +69,16 @@ final class Traversal extends Kryo {
         namedClasses.clear();
         finishingSteps.clear();
         metAgain = false;
+        holdsTransient = false;
+    }
+
+    void noteTransient() {
+        holdsTransient = true;
+    }
+
+    /** The last byte says so. */
+    static boolean holdsTransient(byte[] encoded) {
+        return encoded[encoded.length - 1] != 0;
     }
 
     void checkDepth() {

@@ -99,6 +99,13 @@ final class Rig {
         return node.cache(name, KeyCodec.of(String.class), Codec.text());
     }
 
+    /** The same cache with an empty L1, as on another node that has followed the same log. */
+    FreshetCache<String, String> coldOpening() {
+        Codec<String> text = Codec.text();
+        return node.cache(
+                "cache", KeyCodec.of(String.class), Codec.ofImmutable(text.shape(), text::encode, text::decode));
+    }
+
     String load(String key) {
         loads.incrementAndGet();
         return database.get(key);

@@ -12,6 +12,7 @@ import io.freshet.FreshetCache;
 import io.freshet.KeyCodec;
 import io.freshet.Read;
 import io.freshet.log.OutboxRow;
+import io.freshet.values.DefaultCodecs;
 import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
 import java.util.Collections;
@@ -49,6 +50,25 @@ class ValuesTest {
 
         assertThat(cache.get("k", key -> "value")).isEqualTo("value");
         assertThat(cache.read("k", key -> "value", null).source()).isEqualTo(DATABASE);
+    }
+
+    static final class Account {
+        transient String password;
+    }
+
+    @Test
+    @SuppressWarnings("unchecked")
+    void whatATransientFieldHoldsStaysOutOfRedis() {
+        FreshetCache<String, Account> accounts =
+                open((Codec<Account>) new DefaultCodecs(getClass().getClassLoader()).of(Account.class));
+        Account withSecret = new Account();
+        withSecret.password = "secret";
+
+        accounts.get("with", key -> withSecret);
+        accounts.get("without", key -> new Account());
+
+        assertThat(accounts.get("with").password).isEqualTo("secret");
+        assertThat(rig.redis.keySet()).singleElement().asString().endsWith("without");
     }
 
     @Test

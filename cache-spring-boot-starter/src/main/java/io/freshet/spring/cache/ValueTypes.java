@@ -1,6 +1,7 @@
 package io.freshet.spring.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.freshet.Codec;
 import io.freshet.Codecs;
@@ -124,6 +125,14 @@ final class ValueTypes implements Codec<Stored> {
         } catch (RuntimeException e) {
             throw failed(type, e);
         }
+    }
+
+    @Override
+    public boolean isPrivate(byte[] encoded) {
+        return encoded[HEADER_BYTES - 1] != 0
+                && requireNonNull(byId.get(ByteBuffer.wrap(encoded).getLong()))
+                        .codec()
+                        .isPrivate(Arrays.copyOfRange(encoded, HEADER_BYTES, encoded.length));
     }
 
     @Override

@@ -38,7 +38,7 @@ import org.springframework.context.annotation.Import;
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class AnnotatedHit {
     /** Who does the caching. */
-    public enum Provider {
+    public enum Contender {
         FRESHET,
         SPRING_ON_CAFFEINE,
         JETCACHE
@@ -64,7 +64,7 @@ public class AnnotatedHit {
     }
 
     @Param
-    public Provider provider;
+    public Contender contender;
 
     @Param
     public Shape shape;
@@ -107,7 +107,7 @@ public class AnnotatedHit {
     @Setup
     public void fill() {
         accesses = Workload.LONG_10K_ZIPF.accesses(L1Hit.ACCESSES);
-        context = switch (provider) {
+        context = switch (contender) {
             case FRESHET -> Application.start(Map.of("freshet.publisher.enabled", false), OnFreshet.class);
             case SPRING_ON_CAFFEINE -> new AnnotationConfigApplicationContext(OnCaffeine.class);
             case JETCACHE -> new AnnotationConfigApplicationContext(OnJetCache.class);

@@ -1,6 +1,6 @@
 package io.freshet.benchmarks;
 
-import io.freshet.benchmarks.AnnotatedHit.Provider;
+import io.freshet.benchmarks.AnnotatedHit.Contender;
 import io.freshet.benchmarks.AnnotatedHit.Shape;
 import java.util.Locale;
 import java.util.Map;
@@ -17,9 +17,9 @@ final class AnnotatedHitReport {
                 | Annotated L1 hit | Freshet, ns | Spring on Caffeine, ns | JetCache, ns | Times as fast as the better one |
                 | --- | --- | --- | --- | --- |""");
         for (Shape shape : Shape.values()) {
-            RunResult freshet = run(jmh, shape, Provider.FRESHET);
-            RunResult spring = run(jmh, shape, Provider.SPRING_ON_CAFFEINE);
-            RunResult jetCache = run(jmh, shape, Provider.JETCACHE);
+            RunResult freshet = run(jmh, shape, Contender.FRESHET);
+            RunResult spring = run(jmh, shape, Contender.SPRING_ON_CAFFEINE);
+            RunResult jetCache = run(jmh, shape, Contender.JETCACHE);
             double better = Math.min(
                     spring.getPrimaryResult().getScore(),
                     jetCache.getPrimaryResult().getScore());
@@ -34,8 +34,8 @@ final class AnnotatedHitReport {
         }
     }
 
-    private static RunResult run(Jmh jmh, Shape shape, Provider provider) throws RunnerException {
-        return jmh.run(AnnotatedHit.class, 1, Map.of("shape", shape.name(), "provider", provider.name()))
+    private static RunResult run(Jmh jmh, Shape shape, Contender contender) throws RunnerException {
+        return jmh.run(AnnotatedHit.class, 1, Map.of("shape", shape.name(), "contender", contender.name()))
                 .iterator()
                 .next();
     }

@@ -35,8 +35,13 @@ final class Callers {
                 || (loads.get() == null && floor(visits.get()) == Clock.NEVER && !transactions.hasInvalidated());
     }
 
-    private static long floor(@Nullable Visit visit) {
-        return visit == null ? Clock.NEVER : visit.floor;
+    private long floor(@Nullable Visit visit) {
+        long floor = visit == null ? Clock.NEVER : visit.floor;
+        List<Change> running = changes.get();
+        for (int i = 0; i < running.size(); i++) {
+            floor = Math.max(floor, running.get(i).floor());
+        }
+        return floor;
     }
 
     /**
@@ -54,6 +59,11 @@ final class Callers {
         long floor = Math.max(outer == null ? Clock.NEVER : outer.floor, floor(visit));
         boolean blocks = !async || transaction != null || inSession || visit != null;
         return new Caller(outer, transaction, inSession, start, floor, blocks ? Pace.BLOCKING : nonBlocking);
+    }
+
+    /** The same read, gone on in another thread. */
+    Caller elsewhere(Caller caller) {
+        return new Caller(caller.outerLoad(), null, false, null, caller.floor(), nonBlocking);
     }
 
     @Nullable

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.freshet.Write;
 import io.freshet.log.OutboxRow;
+import io.freshet.runtime.Clock;
 import io.freshet.runtime.Futures;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,11 @@ public final class Change {
     private final Invalidations outcome;
     private @Nullable Stamp start;
     private Runnable expecting = () -> {};
+    /** What transactions invalidated beside a provisional clear. It must go again, together with the named keys. */
+    private final Invalidations besideProvisional;
+
+    private volatile long floor = Clock.NEVER;
+    private boolean bare;
     private boolean provisional;
     private boolean detached;
     private volatile boolean ended;
@@ -45,6 +52,7 @@ public final class Change {
         this.start = node.callers().current(false, null).stamp(node.guard());
         this.visit = node.callers().visit();
         this.writeId = writer.newWriteId();
+        this.besideProvisional = new Invalidations(node.puts());
         this.outcome = new Invalidations(node.puts());
     }
 
@@ -75,7 +83,14 @@ public final class Change {
 
     /** Bind it while the method runs. */
     public Binding bind() {
-        return node.callers().bind(this);
+        Binding bound = node.callers().bind(this);
+        return () -> {
+            bound.close();
+            if (floor != Clock.NEVER) {
+                floor = Clock.NEVER;
+                node.callers().countOut();
+            }
+        };
     }
 
     private void declare() {
@@ -87,8 +102,7 @@ public final class Change {
     public void outlivesCall() {
         Transaction transaction = node.transactions().current();
         if (transaction != null) {
-            start = null;
-            expectedPuts.values().forEach(node.puts()::drop);
+            keepNoValues();
             Invalidations now = writer.newInvalidations();
             addExpected(now);
             transaction.invalidate(now);
@@ -108,12 +122,39 @@ public final class Change {
         declare();
         expected.forEach(committing::add);
         expectedPuts.values().forEach(committing::carry);
-        unnamed.forEach(cache -> committing.addProvisional(new OutboxRow(writeId, cache, null, true)));
+    }
+
+    /** Call whenever a joined transaction writes. Its other caches may hold values derived from the unnamed keys. */
+    void addProvisionalClears(Invalidations committing) {
+        if (!ended && !unnamed.isEmpty()) {
+            Stream.concat(unnamed.stream(), committing.caches().stream())
+                    .forEach(cache -> committing.addProvisional(new OutboxRow(writeId, cache, null, true)));
+        }
     }
 
     /** A transaction that this joined may have committed. */
-    void joinedCommitted() {
-        provisional = !unnamed.isEmpty();
+    void joinedCommitted(Invalidations committed) {
+        if (ended || unnamed.isEmpty()) {
+            return;
+        }
+        provisional = true;
+        besideProvisional.addKeysOf(committed);
+        if (floor == Clock.NEVER) {
+            node.callers().countIn();
+        }
+        floor = node.clock().nanos();
+    }
+
+    /** Nothing is held for unnamed keys, so for the rest of the method its reads must be newer than their commit. */
+    long floor() {
+        return floor;
+    }
+
+    /** Something that the method did may have been undone, so its result may hold data that never committed. */
+    void keepNoValues() {
+        start = null;
+        expectedPuts.values().forEach(node.puts()::drop);
+        expectedPuts.clear();
     }
 
     public void invalidate(Invalidation invalidation) {
@@ -140,9 +181,11 @@ public final class Change {
 
     /** A put with no method around it. It counts from the miss that it answers, if there is one. */
     public <K, V> void barePut(TieredCache<K, V> cache, K key, Fill<V> fill) {
-        if (start != null) {
+        bare = true;
+        Stamp begun = enclosing() == null ? node.guard().stamp() : start;
+        if (begun != null) {
             expectedPuts.put(
-                    List.of(cache, cache.text(key)), cache.openPut(key, cache.misses.answer(cache.text(key), start)));
+                    List.of(cache, cache.text(key)), cache.openPut(key, cache.misses.answer(cache.text(key), begun)));
         }
         put(cache, key, fill, false);
     }
@@ -187,18 +230,24 @@ public final class Change {
         });
     }
 
-    /** Writes the outcome. Outside a transaction, it has committed when this returns. */
-    public Write finish() {
+    private void end() {
         ended = true;
-        Transaction transaction = enclosing();
         expectedPuts.values().forEach(node.puts()::drop);
         if (provisional) {
+            outcome.addKeysOf(besideProvisional);
             // Any row of this write settles its cache's provisional clear, so each gets at least the empty key.
             unnamed.stream()
-                    .filter(cache -> !outcome.touches(cache))
+                    .filter(cache -> !outcome.caches().contains(cache))
                     .forEach(cache -> outcome.add(Invalidation.of(cache, "")));
         }
-        if (transaction == null) {
+    }
+
+    /** Writes the outcome. Outside a transaction, it has committed when this returns. */
+    public Write finish() {
+        Transaction transaction = enclosing();
+        end();
+        // A read-only transaction has nothing to commit, and its put is most likely the answer to a miss.
+        if (transaction == null || (bare && transaction.readsOnlyCommitted())) {
             return writer.commitAlone(outcome, writeId, visit);
         }
         if (provisional) {
@@ -210,13 +259,11 @@ public final class Change {
 
     /** If asynchronous, it writes on another thread, unless this one has a transaction or session to write in. */
     public CompletableFuture<Write> finish(boolean async) {
-        ended = true;
-        boolean writes = provisional || !outcome.isEmpty();
-        return async
-                        && writes
-                        && (detached || !node.callers().current(true, null).mayHoldConnection())
-                ? writer.elsewhere(this::finish)
-                : Futures.attempt(() -> completedFuture(finish()));
+        if (!async || (!detached && node.callers().current(true, null).mayHoldConnection())) {
+            return Futures.attempt(() -> completedFuture(finish()));
+        }
+        end();
+        return writer.commitElsewhere(outcome, writeId, visit);
     }
 
     /** Like {@link #finish(boolean)}, but the outcome also commits at once, whatever becomes of a transaction. */

@@ -34,6 +34,7 @@ final class Invalidations {
 
     private final Puts register;
     private final Map<String, InCache> caches = new LinkedHashMap<>();
+    private final Set<OutboxRow> provisional = new HashSet<>();
     private final List<OutboxRow> unwrittenProvisional = new ArrayList<>();
 
     /** Puts of running methods, which this write must not drop. */
@@ -58,6 +59,15 @@ final class Invalidations {
                 register.drop(ended);
             }
         }
+        addKeys(in, keys);
+    }
+
+    /** Ends no put. */
+    void addKeysOf(Invalidations other) {
+        other.caches.forEach((cache, in) -> addKeys(caches.computeIfAbsent(cache, name -> new InCache()), in.keys));
+    }
+
+    private static void addKeys(InCache in, @Nullable Collection<String> keys) {
         Set<String> known = in.keys;
         if (known == null) {
             return;
@@ -98,12 +108,14 @@ final class Invalidations {
     }
 
     void addProvisional(OutboxRow row) {
-        unwrittenProvisional.add(row);
+        if (provisional.add(row)) {
+            unwrittenProvisional.add(row);
+        }
     }
 
     Invalidations withoutPuts() {
         Invalidations keys = new Invalidations(register);
-        caches.forEach((cache, in) -> keys.add(new Invalidation(cache, in.keys)));
+        keys.addKeysOf(this);
         return keys;
     }
 
@@ -111,8 +123,8 @@ final class Invalidations {
         return caches.isEmpty();
     }
 
-    boolean touches(String cache) {
-        return caches.containsKey(cache);
+    Set<String> caches() {
+        return caches.keySet();
     }
 
     boolean covers(String cache, String key) {

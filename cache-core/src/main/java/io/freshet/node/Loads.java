@@ -7,6 +7,7 @@ import io.freshet.OverloadedException;
 import io.freshet.Source;
 import io.freshet.runtime.Clock;
 import io.freshet.runtime.Futures;
+import io.freshet.runtime.Pace;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -84,18 +85,20 @@ final class Loads<K, V> {
                 led.add(waiter.lookup);
             }
         }
-        return Futures.attempt(() -> lead(mine, led, loader, caller, deadline))
+        CompletableFuture<?> landed = Futures.attempt(() -> lead(mine, led, loader, caller, deadline))
                 .whenComplete((results, failure) -> {
                     led.forEach(lookup -> flights.remove(lookup.text, mine));
                     mine.land(results, failure);
-                })
-                .thenCompose(landed -> CompletableFuture.allOf(unanswered(open).stream()
-                        .map(waiter -> waiter.await(deadline))
-                        .toArray(CompletableFuture<?>[]::new)))
+                });
+        // A loader's future ends on a thread that has none of the caller's state, and may be an event loop.
+        Caller now = landed.isDone() ? caller : node.callers().elsewhere(caller);
+        return landed.thenCompose(done -> CompletableFuture.allOf(unanswered(open).stream()
+                        .map(waiter -> waiter.await(now.pace(), deadline))
+                        .toArray(CompletableFuture<?>[]::new))
                 .thenCompose(waited -> {
                     List<Waiter> left = unanswered(open);
-                    return left.isEmpty() ? CompletableFuture.allOf() : loadShared(left, loader, caller, deadline);
-                });
+                    return left.isEmpty() ? CompletableFuture.allOf() : loadShared(left, loader, now, deadline);
+                }));
     }
 
     private List<Waiter> unanswered(List<Waiter> waiters) {
@@ -150,10 +153,10 @@ final class Loads<K, V> {
         }
 
         /** Ends with the lookup answered, or ready to board again. */
-        CompletableFuture<Void> await(long deadline) {
+        CompletableFuture<Void> await(Pace pace, long deadline) {
             Flight<V> flight = requireNonNull(awaited);
             long limit = Math.min(patienceEnds(flight), deadline) - clock.nanos();
-            return caller.pace().until(flight.landed, limit).thenAccept(landed -> {
+            return pace.until(flight.landed, limit).thenAccept(landed -> {
                 if (landed) {
                     take(flight);
                 } else if (clock.nanos() >= deadline) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Turns a reader's minimum version into a floor: a time before which it must see every write. Thread-safe.
  *
  * <p>Versions come from clients, so one that is out of reach is checked against the counter. Whatever it says, a
- * healthy node then waits at most a beat and loads nothing more than it would have.
+ * healthy node then waits at most two beats and loads nothing more than it would have.
  */
 final class MinVersions {
     /** A real version is applied within a few milliseconds of its write, and is only this far ahead. */
@@ -55,7 +55,7 @@ final class MinVersions {
             return Clock.NEVER;
         }
         Version needed = unknown ? latest : version;
-        return await(needed, beat + 2 * SHORT_WAIT) ? Clock.NEVER : clock.nanos();
+        return await(needed, 2 * (beat + SHORT_WAIT)) ? Clock.NEVER : clock.nanos();
     }
 
     private boolean await(Version version, long limitNanos) {

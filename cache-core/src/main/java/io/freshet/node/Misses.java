@@ -1,37 +1,57 @@
 package io.freshet.node;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.freshet.runtime.Clock;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers one cache's misses whose readers may come back with a {@code put}, which then counts from the miss.
  *
- * <p>Thread-safe. A put on a thread that missed is paired with that thread's last miss. Any other may be the late
- * answer to any of them, so it counts from the earliest and uses up the latest.
+ * <p>Thread-safe, under each key's lock. A put on a thread that missed answers that thread's last miss, which nobody
+ * else can take from it. Any other put may be a write, or the late answer to any miss. So it counts from the earliest
+ * and uses one up, and the last asynchronous miss stays a while longer in case it was not the one answered.
  */
 final class Misses {
     private static final int MAX_KEYS = 100_000;
-    private static final int MAX_PER_KEY = 16;
+    private static final int MAX_PER_KEY = 4096;
     private static final Duration MEMORY = Duration.ofMinutes(10);
 
-    /** For a reader that may go on in any thread. */
-    private static final long NO_THREAD = -1;
+    /** How long a miss holds for puts on other threads. */
+    private static final long HANDOVER = Duration.ofMinutes(1).toNanos();
 
-    private record Miss(long thread, long at, Stamp stamp) {}
+    private record Miss(long at, Stamp stamp) {}
 
-    private final Cache<String, List<Miss>> byKey;
+    private static final class OfKey {
+        final Map<Long, Miss> byThread = new HashMap<>(2);
+
+        /** The threads whose readers may also have handed their miss to another thread, oldest first. */
+        final Set<Long> handed = new LinkedHashSet<>(2);
+
+        /** Oldest first. */
+        final Deque<Miss> async = new ArrayDeque<>(1);
+
+        @Nullable
+        Miss lingering;
+    }
+
+    private final Cache<String, OfKey> byKey;
     private final Clock clock;
-
-    @SuppressWarnings("ThreadLocalUsage") // One for each cache.
-    private final ThreadLocal<Long> lastClear = ThreadLocal.withInitial(() -> Clock.NEVER);
-
     private volatile boolean used;
 
     Misses(Clock clock, Executor executor) {
@@ -39,7 +59,8 @@ final class Misses {
         byKey = Caffeine.newBuilder()
                 .executor(executor)
                 .ticker(clock::nanos)
-                .maximumSize(MAX_KEYS)
+                .maximumWeight(MAX_KEYS)
+                .<String, OfKey>weigher((key, misses) -> 1 + (misses.byThread.size() + misses.async.size()) / 4)
                 .expireAfterWrite(MEMORY)
                 .build();
     }
@@ -51,54 +72,68 @@ final class Misses {
 
     void note(String key, Stamp stamp, boolean async) {
         used = true;
-        Miss miss = new Miss(async ? NO_THREAD : thread(), clock.nanos(), stamp);
+        Miss miss = new Miss(clock.nanos(), stamp);
         update(key, misses -> {
-            misses.removeIf(other -> !async && other.thread() == miss.thread());
-            misses.add(miss);
-            misses.sort(Comparator.comparingLong(each -> each.stamp().started));
-            if (misses.size() > MAX_PER_KEY) {
-                misses.remove(MAX_PER_KEY);
+            if (!async && (misses.byThread.size() < MAX_PER_KEY || misses.byThread.containsKey(thread()))) {
+                misses.byThread.put(thread(), miss);
+                misses.handed.remove(thread());
+                misses.handed.add(thread());
+            } else if (misses.async.size() < MAX_PER_KEY) {
+                misses.async.add(miss);
             }
         });
     }
 
-    /** The calling thread knows better than its miss, having written the key itself. */
-    void forget(String key) {
+    /** The calling thread has found the key after all, as one that polls does. */
+    void found(String key) {
         if (used) {
-            update(key, misses -> misses.removeIf(miss -> miss.thread() == thread()));
+            update(key, misses -> {
+                misses.byThread.remove(thread());
+                misses.handed.remove(thread());
+            });
         }
-    }
-
-    void forgetAll() {
-        lastClear.set(clock.nanos());
     }
 
     /** Returns the earlier of the given stamp and that of the miss which a put answers. */
     Stamp answer(String key, Stamp given) {
-        Stamp[] earliest = {given};
+        List<Stamp> stamps = new ArrayList<>(List.of(given));
         if (used) {
             update(key, misses -> {
-                Miss own = misses.stream()
-                        .filter(miss -> miss.thread() == thread())
-                        .findAny()
-                        .orElse(null);
-                if (!misses.isEmpty()) {
-                    Miss answered = own != null ? own : misses.get(0);
-                    misses.remove(own != null ? own : misses.get(misses.size() - 1));
-                    if (answered.stamp().started < given.started && (own == null || own.at() > lastClear.get())) {
-                        earliest[0] = answered.stamp();
-                    }
-                }
+                Miss own = misses.byThread.remove(thread());
+                misses.handed.remove(thread());
+                (own != null ? List.of(own) : useUpOthers(misses)).forEach(miss -> stamps.add(miss.stamp()));
             });
         }
-        return earliest[0];
+        return Collections.min(stamps, Comparator.comparingLong(stamp -> stamp.started));
     }
 
-    private void update(String key, Consumer<List<Miss>> change) {
+    private List<Miss> useUpOthers(OfKey misses) {
+        List<Miss> possible = new ArrayList<>(2);
+        long recent = clock.nanos() - HANDOVER;
+        misses.handed.stream()
+                .map(thread -> requireNonNull(misses.byThread.get(thread)))
+                .filter(miss -> miss.at() > recent)
+                .forEach(possible::add);
+        misses.handed.clear();
+        while (!misses.async.isEmpty() && misses.async.getFirst().at() <= recent) {
+            misses.async.removeFirst();
+        }
+        if (!misses.async.isEmpty()) {
+            possible.add(misses.async.getFirst());
+            misses.lingering = misses.async.removeLast();
+        } else if (misses.lingering != null && misses.lingering.at() > recent) {
+            possible.add(misses.lingering);
+        } else {
+            misses.lingering = null;
+        }
+        return possible;
+    }
+
+    private void update(String key, Consumer<OfKey> change) {
         byKey.asMap().compute(key, (same, before) -> {
-            List<Miss> misses = before == null ? new ArrayList<>(1) : before;
+            OfKey misses = before == null ? new OfKey() : before;
             change.accept(misses);
-            return misses.isEmpty() ? null : misses;
+            return misses.byThread.isEmpty() && misses.async.isEmpty() && misses.lingering == null ? null : misses;
         });
     }
 }

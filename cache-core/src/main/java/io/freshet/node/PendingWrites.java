@@ -99,10 +99,11 @@ final class PendingWrites {
 
     /** The write has rolled back, or its round has been applied. */
     void release(long writeId) {
-        Hold hold = holds.remove(writeId);
-        if (hold != null) {
+        // It stays in the map until it is released, so that its writer's finish cannot return before that.
+        holds.computeIfPresent(writeId, (same, hold) -> {
             hold.release();
-        }
+            return null;
+        });
     }
 
     /** Releases the writes that finished before the given time, which the freshness rule covers by now. */

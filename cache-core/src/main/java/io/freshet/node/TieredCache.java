@@ -119,6 +119,8 @@ public final class TieredCache<K, V> {
                 if (asked != null) {
                     misses.note(lookup.text, asked, reading.async());
                 }
+            } else if (mayPut && !reading.async()) {
+                misses.found(lookup.text);
             }
             return Optional.ofNullable(lookup.answer());
         });
@@ -225,15 +227,8 @@ public final class TieredCache<K, V> {
 
     /** A change that only invalidates the keys, or with null the whole cache. */
     public Change invalidating(@Nullable Collection<? extends K> invalid) {
-        Invalidation invalidation = invalid == null ? new Invalidation(name, null) : invalidation(invalid);
-        Collection<String> texts = invalidation.keys();
-        if (texts == null) {
-            misses.forgetAll();
-        } else {
-            texts.forEach(misses::forget);
-        }
         Change change = change();
-        change.invalidate(invalidation);
+        change.invalidate(invalid == null ? new Invalidation(name, null) : invalidation(invalid));
         return change;
     }
 

@@ -93,8 +93,13 @@ public final class Transaction implements Write {
             // Even a key that was announced before: its data may have committed again since.
             writer.appendAlone(more.withoutPuts(), writer.newWriteId());
         } else if (state == State.COMMITTING) {
-            writer.appendIn(connection, invalidations, writeId);
+            flush(connection);
         }
+    }
+
+    private boolean flush(Supplier<Connection> own) {
+        joined.forEach(change -> change.addProvisionalClears(invalidations));
+        return writer.appendIn(own, invalidations, writeId);
     }
 
     private void open() {
@@ -123,9 +128,7 @@ public final class Transaction implements Write {
             change.joinCommit(invalidations);
         }
         // After a failed statement PostgreSQL turns the commit into a rollback, and its driver reports success.
-        if (!writer.appendIn(connection, invalidations, writeId)
-                && !stores.isEmpty()
-                && !writer.canCommit(connection.get())) {
+        if (!flush(connection) && !stores.isEmpty() && !writer.canCommit(connection.get())) {
             readsMayBeUndone = true;
         }
     }
@@ -133,6 +136,7 @@ public final class Transaction implements Write {
     /** Call before the rollback. Invalidations stay, since their writes may be from before the savepoint. */
     public void rollingBackToSavepoint() {
         readsMayBeUndone = true;
+        writer.runningChanges().forEach(Change::keepNoValues);
         invalidations.dropPuts();
         invalidations.rewind();
     }
@@ -166,6 +170,9 @@ public final class Transaction implements Write {
 
     private void end(State outcome, boolean certain) {
         state = outcome;
+        if (!certain) {
+            writer.runningChanges().forEach(Change::keepNoValues);
+        }
         if (writeId == 0) {
             return;
         }
@@ -173,7 +180,7 @@ public final class Transaction implements Write {
             invalidations.dropPuts();
         }
         if (outcome == State.COMMITTED) {
-            joined.forEach(Change::joinedCommitted);
+            joined.forEach(change -> change.joinedCommitted(invalidations));
         }
         writer.close(writeId, outcome == State.COMMITTED, certain);
         if (connection == null || outcome == State.COMMITTED) {

@@ -144,7 +144,13 @@ final class TypedCache<K, V> implements FreshetCache<K, V> {
 
     private Map<K, Fill<V>> fills(Set<K> keys, Map<K, V> loaded) {
         Map<K, Fill<V>> fills = new HashMap<>();
-        keys.forEach(key -> fills.put(key, fill(key, loaded.get(key))));
+        // By text, since the database may spell a key in its own way.
+        Map<String, V> byText = new HashMap<>();
+        if (!loaded.keySet().containsAll(keys)) {
+            loaded.forEach((key, value) -> byText.put(tiers.text(key), value));
+        }
+        keys.forEach(key ->
+                fills.put(key, fill(key, loaded.containsKey(key) ? loaded.get(key) : byText.get(tiers.text(key)))));
         return fills;
     }
 

@@ -1,5 +1,6 @@
 package io.freshet.node;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.freshet.OverloadedException;
@@ -14,18 +15,25 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Puts a node's invalidations into the outbox, holding their keys as pending first. Thread-safe. */
 final class Writer {
 
+    private static final Logger LOG = LoggerFactory.getLogger(Writer.class);
     private static final int MAX_QUEUED = 10_000;
     private static final int ASYNC_WRITERS = 4;
 
     private final Semaphore queued = new Semaphore(MAX_QUEUED);
+    private final Set<String> refused = ConcurrentHashMap.newKeySet();
+    private final AtomicBoolean clearingRefused = new AtomicBoolean();
     private final Executor workers;
     private final Executor resuming;
     private final Puts puts;
@@ -91,15 +99,46 @@ final class Writer {
         }
     }
 
-    /** Runs a write on a thread that may block. */
-    CompletableFuture<Write> elsewhere(Supplier<Write> write) {
+    /** Holds the keys at once, and commits on a thread that may block. */
+    CompletableFuture<Write> commitElsewhere(Invalidations invalidations, long writeId, @Nullable Visit visit) {
+        Write write = this::version;
+        List<OutboxRow> rows = hold(invalidations, writeId);
+        if (rows.isEmpty()) {
+            return completedFuture(write);
+        }
         if (!queued.tryAcquire()) {
+            pending.finish(writeId, false);
+            invalidations.dropPuts();
+            refused.addAll(invalidations.caches());
+            if (clearingRefused.compareAndSet(false, true)) {
+                workers.execute(this::clearRefused);
+            }
             return failedFuture(new OverloadedException(MAX_QUEUED + " asynchronous writes are waiting"));
         }
+        Supplier<Write> commit = () -> {
+            append(rows, invalidations, writeId);
+            committed(invalidations, write, visit);
+            return write;
+        };
         // What the caller does next must not occupy one of the few writing threads, and cancelling must not stop it.
-        return CompletableFuture.supplyAsync(write, workers)
+        return CompletableFuture.supplyAsync(commit, workers)
                 .whenCompleteAsync((done, failure) -> queued.release(), resuming)
                 .copy();
+    }
+
+    /** The data of a refused write has changed all the same, and its caller may not be listening. */
+    private void clearRefused() {
+        clearingRefused.set(false);
+        Invalidations clears = newInvalidations();
+        for (String cache : List.copyOf(refused)) {
+            refused.remove(cache);
+            clears.add(new Invalidation(cache, null));
+        }
+        try {
+            appendAlone(clears, newWriteId());
+        } catch (RuntimeException e) {
+            LOG.error("The caches {} could not be cleared after their writes were refused", clears.caches(), e);
+        }
     }
 
     Invalidations newInvalidations() {
@@ -152,14 +191,18 @@ final class Writer {
 
     /** Commits and returns whatever is still unwritten. */
     List<OutboxRow> appendAlone(Invalidations invalidations, long writeId) {
+        List<OutboxRow> rows = hold(invalidations, writeId);
+        if (!rows.isEmpty()) {
+            append(rows, invalidations, writeId);
+        }
+        return rows;
+    }
+
+    private void append(List<OutboxRow> rows, Invalidations invalidations, long writeId) {
         boolean certain = false;
         try {
-            List<OutboxRow> rows = hold(invalidations, writeId);
-            if (!rows.isEmpty()) {
-                outbox.append(rows);
-            }
+            outbox.append(rows);
             certain = true;
-            return rows;
         } finally {
             pending.finish(writeId, certain);
             if (!certain) {

@@ -2,7 +2,10 @@ package io.freshet.shared;
 
 import java.util.OptionalLong;
 
-/** The sweeper's side of Redis, for one thread. Every call ends in bounded time, throws if it fails, and may repeat. */
+/**
+ * The sweeper's side of Redis, for one thread. Every call ends in bounded time and may repeat. It throws only if no
+ * bucket answers; one that was skipped shows as behind later.
+ */
 public interface Buckets {
 
     /**

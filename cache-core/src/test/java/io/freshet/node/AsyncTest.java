@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.freshet.OverloadedException;
+import io.freshet.Write;
+import io.freshet.log.OutboxRow;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -120,6 +124,42 @@ class AsyncTest {
 
         assertThat(reader.join()).isEqualTo("perhaps uncommitted");
         assertThat(rig.cache.get("k")).isNull();
+    }
+
+    @Test
+    void theThreadThatEndsABatchsLoadDoesNotWaitForTheRestOfIt() throws Exception {
+        StalledLoad other = new StalledLoad(rig, "other");
+        CompletableFuture<Map<String, String>> load = new CompletableFuture<>();
+        CompletableFuture<Map<String, String>> batch;
+        try (Binding request = rig.node.visit(null, write -> {}).bind()) {
+            batch = rig.cache.async().getAll(List.of("k", "other"), keys -> load);
+        }
+
+        assertThat(Rig.untilBlocked(() -> load.complete(Map.of("k", "value")))).isDone();
+
+        other.resume();
+        assertThat(batch.get()).isEqualTo(Map.of("k", "value"));
+    }
+
+    @Test
+    void aQueuedWriteIsSeenAtOnceAndPastTheQueuesLimitBecomesAClear() {
+        List<Runnable> queue = new ArrayList<>();
+        rig.workers = queue::add;
+        rig.cache.get("0", key -> "old");
+
+        List<CompletableFuture<Write>> writes = IntStream.rangeClosed(0, 10_000)
+                .mapToObj(i -> rig.cache.async().invalidate("" + i))
+                .toList();
+
+        assertThat(rig.cache.get("0")).isNull();
+        assertThatThrownBy(writes.get(10_000)::get).hasCauseInstanceOf(OverloadedException.class);
+        rig.workers = Runnable::run;
+        queue.forEach(Runnable::run);
+        assertThat(rig.outbox)
+                .hasSize(10_001)
+                .last()
+                .extracting(OutboxRow::keys)
+                .isNull();
     }
 
     @Test

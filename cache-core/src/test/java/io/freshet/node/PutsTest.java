@@ -240,15 +240,71 @@ class PutsTest {
     }
 
     @Test
-    void aThreadsOwnWriteSupersedesItsMiss() {
-        for (Runnable write : List.<Runnable>of(() -> cache.invalidate("k"), cache::clear)) {
+    void aWritersPutOnThisNodeDoesNotFreeAReaderWhoMissedBefore() {
+        for (Runnable miss : List.<Runnable>of(
+                () -> cache.get("k"), () -> cache.async().get("k").join())) {
             cache.invalidate("k");
-            assertThat(cache.get("k")).isNull();
-            write.run();
-            cache.put("k", "put");
+            miss.run();
+            CompletableFuture.runAsync(() -> cache.put("k", "new")).join();
 
-            assertThat(cache.get("k")).isEqualTo("put");
+            cache.put("k", "old");
+
+            assertThat(cache.read("k", key -> "new", null).value()).isEqualTo("new");
         }
+    }
+
+    @Test
+    void aReaderWhoPolledUntilItFoundTheKeyHoldsNoLaterPutBack() {
+        cache.get("k");
+        rig.writeElsewhere("k", "theirs");
+        rig.publish();
+        rig.coldOpening().get("k", rig::load);
+        assertThat(cache.get("k")).isEqualTo("theirs");
+
+        CompletableFuture.runAsync(() -> cache.put("k", "put")).join();
+
+        assertThat(cache.get("k")).isEqualTo("put");
+    }
+
+    @Test
+    void aMissAndItsPutInAReadOnlyTransactionFillTheCacheWithOneRow() {
+        rig.begin(true);
+        cache.get("k");
+        cache.put("k", "put");
+        rig.commit();
+
+        assertThat(cache.get("k")).isEqualTo("put");
+        assertThat(rig.outbox).hasSize(1);
+    }
+
+    @Test
+    void aSessionsOwnOrderHolds() {
+        try (Binding request = rig.node.visit(null, write -> {}).bind()) {
+            rig.inSession = true;
+            cache.put("k", "first");
+            cache.clear();
+            cache.put("k", "second");
+
+            assertThat(cache.get("k")).isEqualTo("second");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anUpdateKeepsNoValueOnceSomethingInItWasRolledBack(boolean toASavepoint) {
+        cache.update("k", () -> {
+            Transaction inner = rig.begin(false);
+            if (toASavepoint) {
+                inner.rollingBackToSavepoint();
+                rig.commit();
+            } else {
+                rig.transaction.remove();
+                inner.rolledBack();
+            }
+            return "never committed";
+        });
+
+        assertThat(cache.get("k")).isNull();
     }
 
     @Test

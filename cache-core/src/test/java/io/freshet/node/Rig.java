@@ -57,6 +57,7 @@ final class Rig {
 
     volatile Mark mark;
     volatile Runnable afterRedisRead = () -> {};
+    volatile Executor workers = Runnable::run;
     volatile boolean databaseDown;
     volatile boolean inSession;
     volatile boolean unsavedChanges;
@@ -308,7 +309,7 @@ final class Rig {
 
         @Override
         public Executor workers(String name, int maxThreads) {
-            return this;
+            return job -> workers.execute(job);
         }
 
         @Override

@@ -15,6 +15,7 @@ import io.freshet.node.CacheSettings.Use;
 import io.freshet.shared.Mark;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -84,6 +85,14 @@ class SettingsTest {
         cache.invalidate("wIDGET");
         assertThat(read(cache, "widget")).isEqualTo(DATABASE);
         assertThat(rig.outbox.get(0).keys()).containsExactlyInAnyOrder("wIDGET", "widget");
+    }
+
+    @Test
+    void aBatchLoaderMayAnswerInTheDatabasesSpelling() {
+        FreshetCache<String, String> cache = open(100, Use.BOTH, part -> part.toLowerCase(Locale.ROOT));
+
+        assertThat(cache.getAll(List.of("widget"), keys -> Map.of("Widget", "row")))
+                .isEqualTo(Map.of("widget", "row"));
     }
 
     @Test

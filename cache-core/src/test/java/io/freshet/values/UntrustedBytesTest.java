@@ -160,7 +160,7 @@ class UntrustedBytesTest {
         byte[] listOfNull = codec.encode(Arrays.asList((Object) null));
         byte[] nested = new byte[300_000];
         for (int i = 0; i < nested.length; i++) {
-            nested[i] = listOfNull[i % (listOfNull.length - 1)];
+            nested[i] = listOfNull[i % (listOfNull.length - 2)];
         }
 
         assertThatThrownBy(() -> codec.decode(nested)).hasMessageEndingWith("nested more than 500 deep");

@@ -1,0 +1,131 @@
+package io.freshet.setup;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.freshet.Codecs;
+import io.freshet.log.Namespace;
+import io.freshet.node.CacheSettings;
+import io.freshet.node.Node;
+import io.freshet.node.NodeSettings;
+import io.freshet.publisher.Publisher;
+import io.freshet.runtime.Timing;
+import io.freshet.values.DefaultCodecs;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import javax.sql.DataSource;
+
+/** The settings of a {@link StandaloneFreshet}. They start as {@link DefaultSettings} has them. */
+public final class StandaloneBuilder {
+    private final DataSource pool;
+    private final Map<String, Object> kafka;
+    private final RedisServers redis;
+    private final Map<String, CacheSettings> caches = new HashMap<>();
+
+    private Namespace namespace = new Namespace(DefaultSettings.NAMESPACE);
+    private String application = "";
+    private boolean initialize;
+    private boolean publishes = true;
+    private Timing timing = new Timing(Duration.ofSeconds(DefaultSettings.MAX_STALENESS_SECONDS));
+    private int maxLoads = DefaultSettings.MAX_LOADS;
+    private Duration maxLoadWait = Duration.ofSeconds(DefaultSettings.MAX_LOAD_WAIT_SECONDS);
+    private CacheSettings defaults = new CacheSettings(
+            Duration.ofHours(DefaultSettings.TTL_HOURS),
+            Duration.ofSeconds(DefaultSettings.ABSENT_TTL_SECONDS),
+            (long) DefaultSettings.L1_MEGABYTES << 20);
+    private Codecs codecs = new DefaultCodecs(requireNonNullElse(
+            Thread.currentThread().getContextClassLoader(), requireNonNull(StandaloneBuilder.class.getClassLoader())));
+    private MeterRegistry registry = new CompositeMeterRegistry();
+
+    StandaloneBuilder(DataSource pool, Map<String, Object> kafka, RedisServers redis) {
+        this.pool = pool;
+        this.kafka = kafka;
+        this.redis = redis;
+    }
+
+    /** Processes that cache the same data must share it. */
+    public StandaloneBuilder namespace(String name) {
+        namespace = new Namespace(name);
+        return this;
+    }
+
+    /** Nodes share Redis entries only if this is the same. They share invalidations regardless. */
+    public StandaloneBuilder application(String name) {
+        application = name;
+        return this;
+    }
+
+    /** Whether to create the tables and the topic where they are missing. */
+    public StandaloneBuilder initialize(boolean create) {
+        initialize = create;
+        return this;
+    }
+
+    /** Whether this node publishes when no other process does. */
+    public StandaloneBuilder publisher(boolean enabled) {
+        publishes = enabled;
+        return this;
+    }
+
+    public StandaloneBuilder maxStaleness(Duration bound) {
+        timing = new Timing(bound);
+        return this;
+    }
+
+    /** The most loads at once, and the longest that a read waits for its turn or for a shared load. */
+    public StandaloneBuilder loads(int maxConcurrent, Duration maxWait) {
+        maxLoads = maxConcurrent;
+        maxLoadWait = maxWait;
+        return this;
+    }
+
+    /** For every cache that has no settings of its own. */
+    public StandaloneBuilder defaults(CacheSettings settings) {
+        defaults = settings;
+        return this;
+    }
+
+    public StandaloneBuilder cache(String name, CacheSettings settings) {
+        caches.put(name, settings);
+        return this;
+    }
+
+    public StandaloneBuilder codecs(Codecs replacement) {
+        codecs = replacement;
+        return this;
+    }
+
+    public StandaloneBuilder meters(MeterRegistry target) {
+        registry = target;
+        return this;
+    }
+
+    /**
+     * Checks the servers and starts. A Redis or Kafka that is down is no error.
+     *
+     * @throws io.freshet.MisconfigurationException for anything that a person must put right
+     */
+    public StandaloneFreshet start() {
+        Map<String, CacheSettings> named = Map.copyOf(caches);
+        CacheSettings others = defaults;
+        NodeSettings settings = new NodeSettings(
+                application, timing, maxLoads, maxLoadWait, name -> named.getOrDefault(name, others), codecs);
+        JdbcTransactions transactions = new JdbcTransactions();
+        Connections connections = new Connections(namespace, initialize, pool, kafka, redis);
+        Publisher publisher = null;
+        try {
+            // Started first, since the node waits for a round and this may be the only publisher.
+            publisher = publishes ? connections.startPublisher(timing, registry) : null;
+            Node node = connections.startNode(settings, transactions, registry);
+            return new StandaloneFreshet(connections, publisher, node, transactions);
+        } catch (RuntimeException | Error failure) {
+            try (connections;
+                    Publisher started = publisher) {
+                throw failure;
+            }
+        }
+    }
+}

@@ -19,11 +19,13 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 import org.springframework.core.io.ResourceLoader;
 
 /** Runs a node, which is the {@link io.freshet.Freshet} bean, and a standby publisher beside it. */
 @AutoConfiguration(after = FreshetConnectionsAutoConfiguration.class)
+@ConditionalOnMissingBean(NoOpFreshet.class)
 public final class FreshetNodeAutoConfiguration {
 
     @Bean
@@ -38,12 +40,20 @@ public final class FreshetNodeAutoConfiguration {
     }
 
     @Bean
+    SettingsByCache freshetSettingsByCache(FreshetProperties properties, Environment environment) {
+        return new SettingsByCache(properties, FormerLimits.in(environment));
+    }
+
+    /** Never lazy: a node must see transactions begin, and a misconfiguration must stop start-up. */
+    @Bean
+    @Lazy(false)
     Node freshet(
             FreshetProperties properties,
             Environment environment,
             Connections connections,
             Timing timing,
             OwnPool pool,
+            SettingsByCache caches,
             Codecs codecs,
             SpringTransactions transactions,
             ObjectProvider<Publisher> publisher,
@@ -53,7 +63,7 @@ public final class FreshetNodeAutoConfiguration {
                 timing,
                 properties.loads().maxConcurrent(),
                 properties.loads().maxWait(),
-                new SettingsByCache(properties),
+                caches::of,
                 codecs);
         // Started first, since the node waits for a round and this may be the only publisher.
         publisher.getIfAvailable();

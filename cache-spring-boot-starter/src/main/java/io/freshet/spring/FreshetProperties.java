@@ -1,6 +1,7 @@
 package io.freshet.spring;
 
 import io.freshet.node.CacheSettings;
+import io.freshet.setup.DefaultSettings;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -26,20 +27,37 @@ import org.springframework.util.unit.DataSize;
  * @param loads Limits on the loads of this node.
  * @param apiKeys Bearer tokens of cache-node.
  * @param defaults Settings for every cache that does not give its own.
- * @param caches Settings by cache name.
+ * @param caches Settings by cache name. Case and punctuation in a name are ignored.
  */
 @ConfigurationProperties(prefix = "freshet", ignoreUnknownFields = false)
 public record FreshetProperties(
-        @DefaultValue("default") String namespace,
+        @DefaultValue(DefaultSettings.NAMESPACE) String namespace,
         @DefaultValue("false") boolean initialize,
         @Nullable String dataSource,
-        @DefaultValue("2s") Duration maxStaleness,
+
+        @DefaultValue(DefaultSettings.MAX_STALENESS_SECONDS + "s")
+        Duration maxStaleness,
+
         @DefaultValue("false") boolean readYourWrites,
         @DefaultValue Publisher publisher,
         @DefaultValue Loads loads,
         @DefaultValue ApiKeys apiKeys,
         @DefaultValue Defaults defaults,
         @DefaultValue Map<String, Cache> caches) {
+
+    FreshetProperties withCaches(Map<String, Cache> others) {
+        return new FreshetProperties(
+                namespace,
+                initialize,
+                dataSource,
+                maxStaleness,
+                readYourWrites,
+                publisher,
+                loads,
+                apiKeys,
+                defaults,
+                others);
+    }
 
     /**
      * The standby publisher.
@@ -55,8 +73,10 @@ public record FreshetProperties(
      * @param maxWait Longest time that a read waits for its turn, or for a load that it shares.
      */
     public record Loads(
-            @DefaultValue("64") int maxConcurrent,
-            @DefaultValue("10s") Duration maxWait) {}
+            @DefaultValue("" + DefaultSettings.MAX_LOADS) int maxConcurrent,
+
+            @DefaultValue(DefaultSettings.MAX_LOAD_WAIT_SECONDS + "s")
+            Duration maxWait) {}
 
     /**
      * Bearer tokens of cache-node. Each includes the rights of the ones before it.
@@ -79,21 +99,25 @@ public record FreshetProperties(
     /**
      * Settings for every cache.
      *
-     * @param ttl Longest life of an entry, counted from its load.
+     * @param ttl Longest life of an entry, counted from its load. If left out, a lifetime under spring.cache goes
+     *     before the default.
      * @param absentTtl Longest time for which a key is remembered not to exist. Never longer than the TTL.
      * @param l1Size Memory for one cache's L1, counted in encoded bytes.
-     * @param l1Entries Most entries in one cache's L1. The size holds as well.
+     * @param l1Entries Most entries in one cache's L1. The size holds as well. If left out, the maximumSize in
+     *     spring.cache.caffeine.spec, or else no limit.
      * @param levels Levels that hold copies.
      * @param shareValues Whether callers get the same instance even of a value that they could change.
      */
     public record Defaults(
-            @DefaultValue("1h") @DurationUnit(ChronoUnit.SECONDS)
+            @DefaultValue(DefaultSettings.TTL_HOURS + "h") @DurationUnit(ChronoUnit.SECONDS)
             Duration ttl,
 
-            @DefaultValue("30s") @DurationUnit(ChronoUnit.SECONDS)
+            @DefaultValue(DefaultSettings.ABSENT_TTL_SECONDS + "s") @DurationUnit(ChronoUnit.SECONDS)
             Duration absentTtl,
 
-            @DefaultValue("64MB") DataSize l1Size,
+            @DefaultValue(DefaultSettings.L1_MEGABYTES + "MB")
+            DataSize l1Size,
+
             @Nullable Long l1Entries,
             @DefaultValue("both") CacheSettings.Use levels,
             @DefaultValue("false") boolean shareValues) {}

@@ -7,36 +7,70 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.event.ContextRefreshedEvent;
 
-/** Each cache's settings, from its own properties and the defaults. */
-final class SettingsByCache implements Function<String, CacheSettings> {
+/** Each cache's settings, from its own properties and the defaults. Thread-safe. */
+final class SettingsByCache implements ApplicationListener<ContextRefreshedEvent> {
+    private static final Logger LOG = LoggerFactory.getLogger(SettingsByCache.class);
     private static final FreshetProperties.Cache NOTHING_GIVEN =
             new FreshetProperties.Cache(null, List.of(), null, null, null, null, null, null, Set.of());
 
     private final FreshetProperties.Defaults defaults;
+    private final FormerLimits former;
     private final CacheSettings others;
-    private final Map<String, CacheSettings> named = new HashMap<>();
+    private final Map<String, CacheSettings> byRelaxedName = new HashMap<>();
+    private final Map<String, String> unmatched = new ConcurrentHashMap<>();
 
-    SettingsByCache(FreshetProperties properties) {
+    SettingsByCache(FreshetProperties properties, FormerLimits former) {
+        this.former = former;
         defaults = properties.defaults();
         others = settings(NOTHING_GIVEN);
-        properties.caches().forEach((name, cache) -> named.put(name, settings(cache)));
+        properties.caches().forEach((name, cache) -> {
+            byRelaxedName.put(CacheNameBinding.relaxed(name), settings(cache));
+            // One with a table is for cache-node, which may read the same file.
+            if (cache.table() == null) {
+                unmatched.put(CacheNameBinding.relaxed(name), name);
+            }
+        });
+        former.ttl().ifPresent(ttl -> LOG.info("The default TTL is {}, as under spring.cache", ttl));
     }
 
     private CacheSettings settings(FreshetProperties.Cache cache) {
+        long defaultEntries =
+                requireNonNullElse(defaults.l1Entries(), former.entries().orElse(Long.MAX_VALUE));
         return new CacheSettings(
-                requireNonNullElse(cache.ttl(), defaults.ttl()),
+                requireNonNullElse(cache.ttl(), former.ttl().orElse(defaults.ttl())),
                 requireNonNullElse(cache.absentTtl(), defaults.absentTtl()),
                 requireNonNullElse(cache.l1Size(), defaults.l1Size()).toBytes(),
-                requireNonNullElse(cache.l1Entries(), requireNonNullElse(defaults.l1Entries(), Long.MAX_VALUE)),
+                requireNonNullElse(cache.l1Entries(), defaultEntries),
                 requireNonNullElse(cache.levels(), defaults.levels()),
                 requireNonNullElse(cache.shareValues(), defaults.shareValues()),
                 KeyLeniency.normaliser(cache.keyIgnores()));
     }
 
+    CacheSettings of(String name) {
+        if (byRelaxedName.isEmpty()) {
+            return others;
+        }
+        String relaxed = CacheNameBinding.relaxed(name);
+        unmatched.remove(relaxed);
+        return byRelaxedName.getOrDefault(relaxed, others);
+    }
+
+    /** No error: a cache may be opened later, or by another application that reads the same file. */
     @Override
-    public CacheSettings apply(String name) {
-        return named.getOrDefault(name, others);
+    public void onApplicationEvent(ContextRefreshedEvent event) {
+        if (!unmatched.isEmpty()) {
+            LOG.warn(
+                    "freshet.caches has settings for {}, but no such cache is open yet. Check the spelling.",
+                    new TreeSet<>(unmatched.values()));
+            // Child contexts send this event too.
+            unmatched.clear();
+        }
     }
 }

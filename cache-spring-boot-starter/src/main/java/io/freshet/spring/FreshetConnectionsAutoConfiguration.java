@@ -7,6 +7,7 @@ import io.freshet.setup.RedisServers;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisConnectionDetails;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisProperties;
@@ -16,10 +17,13 @@ import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
 import org.springframework.kafka.security.jaas.KafkaJaasLoginModuleInitializer;
 
 /** Connects to the namespace's servers with Boot's own data source, Redis and Kafka settings. */
-@AutoConfiguration
+@AutoConfiguration(after = FreshetOffAutoConfiguration.class)
+@ConditionalOnMissingBean(NoOpFreshet.class)
+@Import(CacheNameBinding.class)
 @EnableConfigurationProperties({FreshetProperties.class, DataRedisProperties.class})
 public final class FreshetConnectionsAutoConfiguration {
 

@@ -10,6 +10,7 @@ import io.freshet.service.node.http.TomcatSettings;
 import io.freshet.service.node.postgres.PostgresDatabase;
 import io.freshet.service.node.table.Database;
 import io.freshet.spring.FreshetCacheAutoConfiguration;
+import io.freshet.spring.FreshetOffAutoConfiguration;
 import io.freshet.spring.FreshetProperties;
 import io.freshet.spring.FreshetWebAutoConfiguration;
 import java.util.Objects;
@@ -36,6 +37,7 @@ import org.springframework.web.context.support.HttpRequestHandlerServlet;
         exclude = {
             ErrorMvcAutoConfiguration.class,
             FreshetCacheAutoConfiguration.class,
+            FreshetOffAutoConfiguration.class,
             FreshetWebAutoConfiguration.class
         })
 public class CacheNode {

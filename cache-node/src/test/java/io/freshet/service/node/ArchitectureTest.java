@@ -4,6 +4,7 @@ import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleNameEndingWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -21,7 +22,7 @@ class ArchitectureTest {
             .should()
             .dependOnClassesThat(resideInAPackage("io.freshet..")
                     .and(resideOutsideOfPackages("io.freshet", "io.freshet.service.node.."))
-                    .and(not(belongToAnyOf(FreshetProperties.class))));
+                    .and(not(belongToAnyOf(FreshetProperties.class))).and(not(simpleNameEndingWith("AutoConfiguration"))));
 
     @ArchTest
     static final ArchRule SQL_STAYS_IN_THE_DIALECT = noClasses()

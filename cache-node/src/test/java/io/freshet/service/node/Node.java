@@ -53,6 +53,8 @@ final class Node implements AutoCloseable {
         settings.put("server.address", "127.0.0.1");
         settings.put("server.port", "0");
         settings.put("server.shutdown", "immediate");
+        // For an application that reads the same file. The service must ignore it.
+        settings.put("spring.cache.type", "none");
         settings.put("freshet.namespace", "n" + UUID.randomUUID().toString().substring(0, 8));
         settings.put("freshet.initialize", "true");
         settings.put("freshet.api-keys.write", "write-key");

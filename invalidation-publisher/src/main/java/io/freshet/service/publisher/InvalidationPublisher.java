@@ -5,6 +5,7 @@ import io.freshet.publisher.Publisher;
 import io.freshet.runtime.Timing;
 import io.freshet.setup.Connections;
 import io.freshet.spring.FreshetNodeAutoConfiguration;
+import io.freshet.spring.FreshetOffAutoConfiguration;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import org.springframework.boot.SpringApplication;
@@ -13,10 +14,13 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.core.io.support.PropertiesLoaderUtils;
 
 /** Runs rounds and the sweeper, with health and metrics and no node. */
-@SpringBootApplication(exclude = FreshetNodeAutoConfiguration.class, proxyBeanMethods = false)
+@SpringBootApplication(
+        exclude = {FreshetNodeAutoConfiguration.class, FreshetOffAutoConfiguration.class},
+        proxyBeanMethods = false)
 public final class InvalidationPublisher {
 
     public static void main(String[] arguments) throws IOException {
@@ -33,6 +37,7 @@ public final class InvalidationPublisher {
 
     /** Whatever {@code freshet.publisher.enabled} says: that is for the nodes that read the same file. */
     @Bean
+    @Lazy(false)
     Publisher publisher(Connections connections, Timing timing, MeterRegistry registry) {
         return connections.startPublisher(timing, registry);
     }

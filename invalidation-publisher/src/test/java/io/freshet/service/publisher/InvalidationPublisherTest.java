@@ -27,6 +27,8 @@ class InvalidationPublisherTest {
         settings.putAll(Map.of(
                 "server.address", "127.0.0.1",
                 "server.port", "0",
+                "spring.cache.type", "none",
+                "spring.main.lazy-initialization", "true",
                 "freshet.namespace", "t" + UUID.randomUUID(),
                 "freshet.initialize", "true",
                 "freshet.publisher.enabled", "false",

@@ -22,7 +22,8 @@ class ArchitectureTest {
             .should()
             .dependOnClassesThat(resideInAPackage("io.freshet..")
                     .and(resideOutsideOfPackages("io.freshet", "io.freshet.service.node.."))
-                    .and(not(belongToAnyOf(FreshetProperties.class))).and(not(simpleNameEndingWith("AutoConfiguration"))));
+                    .and(not(belongToAnyOf(FreshetProperties.class)))
+                    .and(not(simpleNameEndingWith("AutoConfiguration"))));
 
     @ArchTest
     static final ArchRule SQL_STAYS_IN_THE_DIALECT = noClasses()

@@ -43,6 +43,7 @@ public final class Change {
     private volatile long floor = Clock.NEVER;
     private boolean bare;
     private boolean provisional;
+    private boolean committedWithoutOutbox;
     private boolean detached;
     private volatile boolean ended;
 
@@ -145,6 +146,11 @@ public final class Change {
         floor = node.clock().nanos();
     }
 
+    /** A transaction that could not carry what is expected may have committed. */
+    void committedWithoutOutbox() {
+        committedWithoutOutbox = true;
+    }
+
     /** Nothing is held for unnamed keys, so for the rest of the method its reads must be newer than their commit. */
     long floor() {
         return floor;
@@ -168,6 +174,11 @@ public final class Change {
      */
     @SuppressWarnings("unchecked") // It was opened on the same cache.
     public <K, V> void put(TieredCache<K, V> cache, K key, Fill<V> fill, boolean settledByCommit) {
+        Transaction transaction = enclosing();
+        if ((transaction == null || transaction.readsOnlyCommitted())
+                && node.transactions().holdsUnsavedChanges()) {
+            keepNoValues();
+        }
         Put<V> put = (Put<V>) expectedPuts.remove(List.of(cache, cache.text(key)));
         outcome.add(cache.invalidation(List.of(key)));
         if (put == null && start != null) {
@@ -219,8 +230,12 @@ public final class Change {
 
     /** Ends a method that threw, and fails as it did. An enclosing transaction may commit its changes all the same. */
     public <T> CompletableFuture<T> threw(Throwable thrown, boolean async) {
-        if (provisional || enclosing() != null) {
+        if (provisional || committedWithoutOutbox || enclosing() != null) {
             invalidateExpected();
+        } else if (detached && !node.callers().changes().contains(this)) {
+            // What it committed elsewhere is unknown. No clear, or each refused request would empty the cache.
+            declare();
+            expected.forEach(outcome::add);
         }
         return finish(async).handle((write, failure) -> {
             if (failure != null) {

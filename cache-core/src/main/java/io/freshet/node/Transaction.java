@@ -173,6 +173,9 @@ public final class Transaction implements Write {
         if (!certain) {
             writer.runningChanges().forEach(Change::keepNoValues);
         }
+        if (outcome == State.COMMITTED && connection == null && !readOnly) {
+            writer.runningChanges().forEach(Change::committedWithoutOutbox);
+        }
         if (writeId == 0) {
             return;
         }

@@ -2,10 +2,15 @@ package io.freshet.spring.cache;
 
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
+import org.springframework.cache.Cache;
 import org.springframework.util.ObjectUtils;
 
 /** One call of a cached method. */
@@ -17,6 +22,7 @@ final class Call {
     final @Nullable Object[] arguments;
 
     private final MethodInvocation invocation;
+    private @Nullable Map<Operation, Collection<? extends Cache>> resolved;
 
     Call(CachedMethod method, MethodInvocation invocation, Object target) {
         this.method = method;
@@ -30,6 +36,14 @@ final class Call {
         @Nullable Object[] all = Arrays.copyOf(given, given.length - 1 + variable.length);
         System.arraycopy(variable, 0, all, given.length - 1, variable.length);
         return all;
+    }
+
+    /** A resolver is asked once, since it may go by the calling thread and the work may end on another. */
+    Collection<? extends Cache> caches(Operation operation, Function<Operation, Collection<? extends Cache>> resolver) {
+        if (resolved == null) {
+            resolved = new ConcurrentHashMap<>();
+        }
+        return resolved.computeIfAbsent(operation, resolver);
     }
 
     Method invoked() {

@@ -76,7 +76,8 @@ final class Operation {
         if (fixedCaches != null) {
             return fixedCaches;
         }
-        Collection<? extends Cache> caches = resolver.resolveCaches(new Context(declared, call));
+        Collection<? extends Cache> caches =
+                call.caches(this, same -> resolver.resolveCaches(new Context(declared, call)));
         if (caches.isEmpty()) {
             throw new IllegalStateException("No cache could be resolved for " + declared);
         }

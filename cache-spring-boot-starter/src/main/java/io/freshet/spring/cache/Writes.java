@@ -1,6 +1,8 @@
 package io.freshet.spring.cache;
 
+import static java.util.concurrent.CompletableFuture.delayedExecutor;
 import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.freshet.Write;
 import io.freshet.node.Binding;
@@ -11,6 +13,7 @@ import io.freshet.node.Node;
 import io.freshet.runtime.Futures;
 import io.freshet.spring.annotation.CacheEvictEach;
 import io.freshet.spring.annotation.CacheEvictTags;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,8 +23,12 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.cache.interceptor.CacheEvictOperation;
+import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CachePutOperation;
 import org.springframework.cache.interceptor.CacheableOperation;
+import org.springframework.dao.DataAccessException;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.TransactionSystemException;
 import org.springframework.transaction.interceptor.TransactionAspectSupport;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -29,11 +36,15 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 final class Writes {
     private static final Logger LOG = LoggerFactory.getLogger(Writes.class);
 
+    /** Cancelling does not stop a JDBC call, and nothing tells when that commits. So the eviction is repeated. */
+    private static final List<Duration> REPEATS_AFTER_CANCEL = List.of(Duration.ofSeconds(2), Duration.ofSeconds(30));
+
     private final Node node;
     private final ValueTypes types;
     private final Returns returns;
     private final Tagging tagging;
     private final CachedMethod.Reader reads;
+    private final List<Operation> operations;
     private final List<Operation> puts;
     private final List<Operation> cacheables;
     private final List<Eviction> early = new ArrayList<>();
@@ -53,6 +64,7 @@ final class Writes {
         this.tagging = tagging;
         this.reads = reads;
         transactionName = method.transactionName();
+        operations = method.operations(CacheOperation.class);
         puts = method.operations(CachePutOperation.class);
         cacheables = method.operations(CacheableOperation.class);
         type = puts.isEmpty() ? null : types.declare(returns.valueType());
@@ -75,6 +87,8 @@ final class Writes {
 
     @Nullable
     Object invoke(Call call) throws Throwable {
+        // As in Spring, caches are resolved before the method runs.
+        operations.forEach(operation -> operation.allCaches(call));
         List<Invalidation> before = new ArrayList<>();
         early.forEach(eviction -> before.addAll(eviction.invalidations(call, null)));
         if (!before.isEmpty()) {
@@ -96,10 +110,32 @@ final class Writes {
         Object returned;
         try (Binding calling = running.bind()) {
             returned = putting.isEmpty() ? reads.invoke(call) : call.proceed();
+            if (isInOwnTransaction(call)) {
+                flush(TransactionAspectSupport.currentTransactionStatus());
+            }
         } catch (Throwable e) {
             return Futures.join(running.<Object>threw(e, false));
         }
         return returns.settle(returned, running);
+    }
+
+    private boolean isInOwnTransaction(Call call) {
+        return call.method.writesInTransaction
+                && TransactionSynchronizationManager.isActualTransactionActive()
+                && transactionName.equals(TransactionSynchronizationManager.getCurrentTransactionName())
+                && TransactionAspectSupport.currentTransactionStatus().isNewTransaction();
+    }
+
+    /** Spring evaluates keys after the commit, so they may use ids and versions that JPA assigns when it flushes. */
+    private static void flush(TransactionStatus committing) {
+        try {
+            if (!committing.isReadOnly() && !committing.isRollbackOnly()) {
+                committing.flush();
+            }
+        } catch (RuntimeException e) {
+            // The same exceptions as from the commit, which would have flushed otherwise.
+            throw e instanceof DataAccessException ? e : new TransactionSystemException("Could not flush", e);
+        }
     }
 
     /** For a write that nobody waits for. */
@@ -170,6 +206,9 @@ final class Writes {
             if (!ended.getAndSet(true)) {
                 change.invalidateExpected();
                 inBackground(change.finish(true));
+                for (Duration delay : REPEATS_AFTER_CANCEL) {
+                    delayedExecutor(delay.toMillis(), MILLISECONDS).execute(() -> inBackground(repeat()));
+                }
             }
         }
 
@@ -213,17 +252,10 @@ final class Writes {
                 Fill<Stored> fill = new Stored(types.of(value, type), known.kind(), value)
                         .fill(keep ? tagging.tags(call, value) : List.of(), keep && keepsValues);
                 for (SpringCache cache : caches) {
-                    change.put(cache.tiers, known.canonical(), fill, isInOwnTransaction());
+                    change.put(cache.tiers, known.canonical(), fill, isInOwnTransaction(call));
                     named.add(cache.tiers.invalidation(List.of(known.canonical())));
                 }
             });
-        }
-
-        private boolean isInOwnTransaction() {
-            return call.method.writesInTransaction
-                    && TransactionSynchronizationManager.isActualTransactionActive()
-                    && transactionName.equals(TransactionSynchronizationManager.getCurrentTransactionName())
-                    && TransactionAspectSupport.currentTransactionStatus().isNewTransaction();
         }
     }
 }

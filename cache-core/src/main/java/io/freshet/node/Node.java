@@ -159,6 +159,11 @@ public final class Node implements Freshet, AutoCloseable {
         return new Visit(parts.callers(), floor, parts.transactions().inSession() ? null : stamp(), onCommit);
     }
 
+    /** Stands for the writes that any thread of this node has committed since the stamp. Null if there are none. */
+    public @Nullable Write writesSince(Stamp stamp) {
+        return parts.writer().committedSince(stamp);
+    }
+
     /** The start of the calling thread's request, from before it opened any session, or null if that is unknown. */
     public @Nullable Stamp visitStart() {
         Visit visit = parts.callers().visit();

@@ -1,6 +1,7 @@
 package io.freshet.node;
 
 import io.freshet.Write;
+import io.freshet.runtime.Clock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,11 @@ public final class Visit {
         this.floor = floor;
         this.start = start;
         this.onCommit = onCommit;
+    }
+
+    /** Whether the node lacks the version, so that only reads on a thread that it is bound to reflect that write. */
+    public boolean isAheadOfNode() {
+        return floor != Clock.NEVER;
     }
 
     /** Applies to the calling thread, which must be one that may block, until the binding is closed. */

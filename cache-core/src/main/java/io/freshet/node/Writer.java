@@ -45,6 +45,7 @@ final class Writer {
     private final Callers callers;
     private final Clock clock;
     private final Random random;
+    private volatile long lastCommit = Clock.NEVER;
 
     Writer(
             Outbox outbox,
@@ -94,9 +95,15 @@ final class Writer {
     /** Shows a committed write's puts to readers, and tells its visit. */
     void committed(Invalidations invalidations, Write write, @Nullable Visit visit) {
         invalidations.puts().forEach(puts::commit);
+        lastCommit = clock.nanos();
         if (visit != null) {
             visit.onCommit.accept(write);
         }
+    }
+
+    @Nullable
+    Write committedSince(Stamp stamp) {
+        return lastCommit >= stamp.started ? this::version : null;
     }
 
     /** Holds the keys at once, and commits on a thread that may block. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.freshet.Read;
 import io.freshet.node.Binding;
 import io.freshet.node.LoadFrame;
+import io.freshet.node.Visit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -19,6 +20,7 @@ import org.springframework.transaction.reactive.TransactionSynchronization;
 import org.springframework.transaction.reactive.TransactionSynchronizationManager;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 import reactor.util.context.ContextView;
 
 /**
@@ -57,9 +59,21 @@ final class ReactorReturns extends Returns {
                     .thenApply(Objects::requireNonNull);
             LoadFrame outer = context.<LoadFrame>getOrEmpty(LoadFrame.class).orElse(null);
             // Other readers may share the load, so a subscriber that leaves does not cancel it.
-            return Mono.fromFuture(
-                    read.start(new Setting(outer, await, transaction(context).isEmpty())), true);
+            Setting setting = new Setting(outer, await, transaction(context).isEmpty());
+            return outer == null && context.hasKey(Visit.class)
+                    ? readFor(context.get(Visit.class), read, setting)
+                    : Mono.fromFuture(read.start(setting), true);
         }));
+    }
+
+    /** A visit needs a thread that may block. A request has one only while its node is behind. */
+    private static Mono<Result> readFor(Visit visit, Read read, Setting setting) {
+        return Mono.defer(() -> {
+                    try (Binding reading = visit.bind()) {
+                        return Mono.fromFuture(read.start(setting), true);
+                    }
+                })
+                .subscribeOn(Schedulers.boundedElastic());
     }
 
     private Mono<Result> gather(Publisher<Object> source) {

@@ -32,6 +32,7 @@
     <module>cache-node</module>
     <module>invalidation-publisher</module>
     <module>connection-tests</module>
+    <module>spring-tests</module>
     <module>cluster-tests</module>
     <module>demo</module>
     <module>benchmarks</module>

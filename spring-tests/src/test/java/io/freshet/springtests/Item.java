@@ -1,0 +1,3 @@
+package io.freshet.springtests;
+
+record Item(long id, String name) {}

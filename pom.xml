@@ -34,6 +34,7 @@
     <module>connection-tests</module>
     <module>spring-tests</module>
     <module>cluster-tests</module>
+    <module>examples</module>
     <module>demo</module>
     <module>benchmarks</module>
   </modules>

@@ -1,0 +1,17 @@
+spring:
+  application.name: shop
+  datasource: { url: "jdbc:postgresql://localhost/shop", username: shop }
+  data.redis.host: localhost
+  kafka.bootstrap-servers: localhost:9092
+  flyway.locations: classpath:db/migration, classpath:io/freshet/postgres/migration
+  jpa.hibernate.ddl-auto: validate
+  jackson.deserialization.fail-on-null-creator-properties: true
+
+freshet:
+  namespace: shop
+  # Flyway creates the tables, and this the topic.
+  initialize: true
+  caches:
+    productsByCategory: { ttl: 10m }
+
+logging.level.org.apache.kafka: warn

@@ -83,7 +83,9 @@ final class CacheNameBinding implements ConfigurationPropertiesBindHandlerAdviso
                 }
                 // cache-node serves a cache under this name, and a variable has lost its case and punctuation.
                 naming.merge(relaxed, property, (first, later) -> first.fromVariable() ? later : first);
-                copy.put(prefix(relaxed) + '.' + property.setting(), property.value());
+                if (property.setting() != null) {
+                    copy.put(prefix(relaxed) + '.' + property.setting(), property.value());
+                }
                 onUse.accept(property);
             }
             respelt.add(copy);

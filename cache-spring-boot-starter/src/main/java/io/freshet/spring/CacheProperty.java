@@ -8,19 +8,26 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.util.ObjectUtils;
 
 /**
  * A property under {@code freshet.caches}, split into a cache's name and a setting.
  *
- * @param setting with its index, if it is an element of a list
+ * @param setting with its index, if it is an element of a list; null if the cache is only declared, as by {@code name: {}}
  */
-record CacheProperty(ConfigurationPropertyName name, String cache, String setting, Object value, boolean fromVariable) {
+record CacheProperty(
+        ConfigurationPropertyName name,
+        String cache,
+        @Nullable String setting,
+        Object value,
+        boolean fromVariable) {
     static final ConfigurationPropertyName CACHES = ConfigurationPropertyName.of("freshet.caches");
 
     private static final Logger LOG = LoggerFactory.getLogger(CacheProperty.class);
@@ -44,6 +51,10 @@ record CacheProperty(ConfigurationPropertyName name, String cache, String settin
         List<String> words = IntStream.range(CACHES.getNumberOfElements(), indexed ? last : last + 1)
                 .mapToObj(i -> name.getElement(i, ORIGINAL))
                 .toList();
+        Object value = requireNonNull(source.getConfigurationProperty(name)).getValue();
+        if (CACHES.isParentOf(name) && ObjectUtils.isEmpty(value)) {
+            return Stream.of(new CacheProperty(name, name.getLastElement(ORIGINAL), null, value, variable));
+        }
         // In a variable a setting may be two words, as in ABSENT_TTL.
         for (int start = Math.max(1, words.size() - (variable ? 2 : 1)); start < words.size(); start++) {
             String setting = CacheNameBinding.relaxed(String.join("", words.subList(start, words.size())));
@@ -52,7 +63,7 @@ record CacheProperty(ConfigurationPropertyName name, String cache, String settin
                         name,
                         String.join(variable ? "_" : ".", words.subList(0, start)),
                         indexed ? setting + '[' + name.getLastElement(ORIGINAL) + ']' : setting,
-                        requireNonNull(source.getConfigurationProperty(name)).getValue(),
+                        value,
                         variable));
             }
         }

@@ -90,6 +90,12 @@ class SettingsByCacheTest {
     }
 
     @Test
+    void aCacheMayBeDeclaredWithoutSettings() {
+        assertThat(bind(Map.of(), "freshet.caches.users=").properties().caches())
+                .containsOnlyKeys("users");
+    }
+
+    @Test
     void aListIsReplacedWhole() {
         String[] file = {"freshet.caches.order.lines.key[0]=a", "freshet.caches.order.lines.key[1]=b"};
 

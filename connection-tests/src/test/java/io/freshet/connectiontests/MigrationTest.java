@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
+import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.Cacheable;
@@ -91,7 +92,14 @@ class MigrationTest {
         return shop;
     }
 
-    /** RedisCacheManager writes and evicts in the background. */
+    /** RedisCacheManager may put and evict in the background, so a second load could land after the next eviction. */
+    private static void reloadOld(Shop shop, int expected) {
+        Cache old = shop.context.getBean(CacheManager.class).getCache("stock");
+        Await.until("the old cache has no entry", () -> old.get(1L) == null);
+        assertThat(shop.context.getBean(Stock.class).readOld(1)).isEqualTo(expected);
+        Await.until("the old cache has the entry", () -> old.get(1L) != null);
+    }
+
     private static void awaitCached(Stock stock, int expected, IntSupplier read) {
         Await.until("the cache answers " + expected, () -> {
             int before = stock.loads();
@@ -108,14 +116,13 @@ class MigrationTest {
             Stock newer = b.context.getBean(Stock.class);
 
             // Releases 1 and 2: each reads from one cache, and evicts from both.
-            awaitCached(older, 0, () -> older.readOld(1));
+            reloadOld(a, 0);
             awaitCached(newer, 0, () -> newer.readFreshet(1));
             older.addEvictingBoth(1);
             awaitCached(newer, 1, () -> newer.readFreshet(1));
-            awaitCached(older, 1, () -> older.readOld(1));
+            reloadOld(a, 1);
             newer.addEvictingBoth(1);
-            a.awaitApplied(b.now());
-            awaitCached(older, 2, () -> older.readOld(1));
+            reloadOld(a, 2);
 
             // Releases 2 and 3: nobody reads the old cache.
             awaitCached(older, 2, () -> older.readFreshet(1));
@@ -133,7 +140,7 @@ class MigrationTest {
                 Shop b = start(settings, "", FreshetCacheManager.class)) {
             Stock older = a.context.getBean(Stock.class);
             Stock newer = b.context.getBean(Stock.class);
-            awaitCached(older, 0, () -> older.readOld(1));
+            reloadOld(a, 0);
             awaitCached(newer, 0, () -> newer.readFreshet(1));
 
             older.addEvictingOld(1);
@@ -142,7 +149,7 @@ class MigrationTest {
             b.context.getBean(CacheManager.class).getCache("stock").clear();
             awaitCached(newer, 1, () -> newer.readFreshet(1));
 
-            awaitCached(older, 1, () -> older.readOld(1));
+            reloadOld(a, 1);
             older.addEvictingBoth(1);
             assertThat(older.readOld(1)).isEqualTo(2);
             awaitCached(newer, 2, () -> newer.readFreshet(1));

@@ -42,11 +42,6 @@ class AsyncItems {
         return work.flux();
     }
 
-    @CacheEvict(cacheResolver = "byTenant", key = "#id")
-    public CompletableFuture<Item> evictForTenant(long id, Mono<Item> work) {
-        return work.toFuture();
-    }
-
     @CachePut(key = "#result.id()")
     public CompletableFuture<Item> putFuture(Mono<Item> work) {
         return work.toFuture();

@@ -22,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.interceptor.CacheResolver;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
@@ -59,6 +60,13 @@ class AsyncWritesTest extends TwoNodes {
         }
     }
 
+    static class Tenants {
+        @CacheEvict(cacheResolver = "byTenant", key = "#id")
+        public CompletableFuture<Item> evict(long id, Mono<Item> work) {
+            return work.toFuture();
+        }
+    }
+
     enum Returning {
         EVICT_FUTURE,
         EVICT_MONO,
@@ -70,7 +78,13 @@ class AsyncWritesTest extends TwoNodes {
     @Override
     App start(Map<String, Object> settings) {
         return new App(
-                App.Layer.JDBC, WebApplicationType.NONE, settings, App.Caching.class, AsyncItems.class, Managers.class);
+                App.Layer.JDBC,
+                WebApplicationType.NONE,
+                settings,
+                App.Caching.class,
+                AsyncItems.class,
+                Tenants.class,
+                Managers.class);
     }
 
     private AsyncItems items() {
@@ -149,7 +163,7 @@ class AsyncWritesTest extends TwoNodes {
         try (Gate gate = new Gate()) {
             CompletableFuture<Item> result = elsewhere(() -> {
                 TENANT_CACHE.set("items");
-                return items().evictForTenant(id, renameAfter(gate));
+                return a.bean(Tenants.class).evict(id, renameAfter(gate));
             });
             gate.open();
             result.join();

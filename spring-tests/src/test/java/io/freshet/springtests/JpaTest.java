@@ -89,10 +89,14 @@ class JpaTest extends RacesContract {
         assertEverywhere("new");
     }
 
-    @Test
-    void aLoadOfAnEntityThatWasChangedButNotSavedIsNotStored() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aLoadOfAnEntityThatWasChangedButNotSavedIsNotStored(boolean readInReadOnlyTransaction) {
         assertThat(inRequest(a, () -> {
-                    managed(a).name = "unsaved";
+                    Product product = readInReadOnlyTransaction
+                            ? products(a).findAllById(List.of(id)).get(0)
+                            : managed(a);
+                    product.name = "unsaved";
                     return products(a).findById(id).orElseThrow();
                 }))
                 .isEqualTo("unsaved v0");

@@ -21,7 +21,7 @@ import org.springframework.util.unit.DataSize;
  * @param dataSource Name of the DataSource bean whose database holds the outbox. Needed if there are several and none is
  *     primary.
  * @param maxStaleness Longest time after a write for which a read may still return the old value.
- * @param readYourWrites Whether servlet responses carry the version of their writes, in a header and a cookie, so that
+ * @param readYourWrites Whether HTTP responses carry the version of their writes, in a header and a cookie, so that
  *     the next request sees them on any node.
  * @param publisher The standby publisher in this process.
  * @param loads Limits on the loads of this node.

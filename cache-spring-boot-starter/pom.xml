@@ -72,6 +72,11 @@
       <artifactId>hibernate-core</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-redis</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- Boot's Health is annotated with these, and the compiler warns without them. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -112,6 +117,13 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- As in an application that has only the starter. -->
+          <classpathDependencyExcludes>org.springframework.data:spring-data-redis</classpathDependencyExcludes>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>

@@ -1,66 +1,95 @@
 package io.freshet.spring;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.CaffeineSpec;
 import com.github.benmanes.caffeine.cache.Policy;
 import io.freshet.MisconfigurationException;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.autoconfigure.cache.CacheType;
 import org.springframework.boot.cache.autoconfigure.CacheProperties;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
 
 /**
- * The limits that an application gave Redis or Caffeine under {@code spring.cache}, as far as {@code freshet.defaults}
- * does not replace them. It may rely on an entry's being gone by then.
+ * The limits that an application gave Boot's Redis or Caffeine manager, as far as {@code freshet.defaults} does not
+ * replace them. It may rely on an entry's being gone by then.
+ *
+ * @param ttlByCache by relaxed name
  */
-record FormerLimits(Optional<Duration> ttl, Optional<Long> entries) {
-    private static final FormerLimits NONE = new FormerLimits(Optional.empty(), Optional.empty());
+record FormerLimits(Optional<Duration> ttl, Map<String, Duration> ttlByCache, Optional<Long> entries) {
+    private static final FormerLimits NONE = new FormerLimits(Optional.empty(), Map.of(), Optional.empty());
     private static final Duration SHORTEST = Duration.ofMillis(1);
     private static final Duration LONGEST = Duration.ofDays(3650);
 
-    static FormerLimits in(Environment environment) {
+    static FormerLimits in(Environment environment, ListableBeanFactory beans) {
         Binder binder = Binder.get(environment);
         CacheProperties given = binder.bindOrCreate("spring.cache", CacheProperties.class);
-        FormerLimits redis = given.getType() == CacheType.CAFFEINE ? NONE : of(given.getRedis());
-        FormerLimits caffeine = given.getType() == CacheType.REDIS ? NONE : of(given.getCaffeine());
+        FormerLimits redis = given.getType() == CacheType.CAFFEINE ? NONE : of(given.getRedis(), beans);
+        FormerLimits caffeine = given.getType() == CacheType.REDIS ? NONE : of(given.getCaffeine(), beans);
         Optional<Duration> ttl = Stream.concat(redis.ttl.stream(), caffeine.ttl.stream())
                 .min(Comparator.naturalOrder())
                 .map(FormerLimits::inRange);
         return new FormerLimits(
-                binder.bind("freshet.defaults.ttl", String.class).isBound() ? Optional.empty() : ttl, caffeine.entries);
+                binder.bind("freshet.defaults.ttl", String.class).isBound() ? Optional.empty() : ttl,
+                redis.ttlByCache,
+                caffeine.entries);
+    }
+
+    Optional<Duration> ttlOf(String cache) {
+        return Optional.ofNullable(ttlByCache.get(CacheNameBinding.relaxed(cache)))
+                .map(FormerLimits::inRange);
+    }
+
+    private static FormerLimits of(CacheProperties.Redis redis, ListableBeanFactory beans) {
+        Optional<Duration> property = ifExpiring(redis.getTimeToLive());
+        return ClassUtils.isPresent(
+                        "org.springframework.data.redis.cache.RedisCacheManager", FormerLimits.class.getClassLoader())
+                ? FormerRedisLifetimes.in(beans, property)
+                : new FormerLimits(property, Map.of(), Optional.empty());
     }
 
     /** To Redis's manager, zero or less means no expiry. */
-    private static FormerLimits of(CacheProperties.Redis redis) {
-        return new FormerLimits(
-                Optional.ofNullable(redis.getTimeToLive()).filter(ttl -> ttl.compareTo(Duration.ZERO) > 0),
-                Optional.empty());
+    static Optional<Duration> ifExpiring(@Nullable Duration ttl) {
+        return Optional.ofNullable(ttl).filter(given -> given.compareTo(Duration.ZERO) > 0);
     }
 
-    private static FormerLimits of(CacheProperties.Caffeine caffeine) {
+    @SuppressWarnings("unchecked") // Boot takes any Caffeine bean for one of objects.
+    private static FormerLimits of(CacheProperties.Caffeine caffeine, ListableBeanFactory beans) {
         String spec = caffeine.getSpec();
-        if (!StringUtils.hasText(spec)) {
+        CaffeineSpec specBean = beans.getBeanProvider(CaffeineSpec.class).getIfUnique();
+        Caffeine<Object, Object> builder = StringUtils.hasText(spec)
+                ? parse(spec)
+                : specBean != null
+                        ? Caffeine.from(specBean)
+                        : beans.getBeanProvider(Caffeine.class).getIfUnique();
+        if (builder == null) {
             return NONE;
         }
-        Policy<Object, Object> policy = policy(spec);
-        Optional<Long> entries = policy.eviction().map(Policy.Eviction::getMaximum);
+        // A builder shows its values only through a cache, which needs a loader if it refreshes.
+        Policy<Object, Object> policy = builder.build(key -> key).policy();
+        Optional<Long> entries =
+                policy.eviction().filter(eviction -> !eviction.isWeighted()).map(Policy.Eviction::getMaximum);
         if (entries.equals(Optional.of(0L))) {
             // Caffeine's way of caching nothing.
-            return new FormerLimits(Optional.of(Duration.ZERO), Optional.empty());
+            return new FormerLimits(Optional.of(Duration.ZERO), Map.of(), Optional.empty());
         }
         return new FormerLimits(
                 policy.expireAfterWrite().or(policy::expireAfterAccess).map(Policy.FixedExpiration::getExpiresAfter),
+                Map.of(),
                 entries);
     }
 
-    /** A spec shows its values only through a cache, which needs a loader if it refreshes. */
-    private static Policy<Object, Object> policy(String spec) {
+    private static Caffeine<Object, Object> parse(String spec) {
         try {
-            return Caffeine.from(spec).build(key -> key).policy();
+            return Caffeine.from(spec);
         } catch (IllegalArgumentException e) {
             throw new MisconfigurationException(
                     "spring.cache.caffeine.spec cannot be read: " + e.getMessage() + ".",

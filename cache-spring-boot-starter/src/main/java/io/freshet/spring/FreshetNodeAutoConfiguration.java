@@ -11,6 +11,7 @@ import io.freshet.setup.Connections;
 import io.freshet.values.DefaultCodecs;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
@@ -40,8 +41,9 @@ public final class FreshetNodeAutoConfiguration {
     }
 
     @Bean
-    SettingsByCache freshetSettingsByCache(FreshetProperties properties, Environment environment) {
-        return new SettingsByCache(properties, FormerLimits.in(environment));
+    SettingsByCache freshetSettingsByCache(
+            FreshetProperties properties, Environment environment, ListableBeanFactory beans) {
+        return new SettingsByCache(properties, FormerLimits.in(environment, beans));
     }
 
     /** Never lazy: a node must see transactions begin, and a misconfiguration must stop start-up. */

@@ -3,9 +3,11 @@ package io.freshet.spring;
 import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.node.CacheSettings;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,22 +31,25 @@ final class SettingsByCache implements ApplicationListener<ContextRefreshedEvent
     SettingsByCache(FreshetProperties properties, FormerLimits former) {
         this.former = former;
         defaults = properties.defaults();
-        others = settings(NOTHING_GIVEN);
+        others = settings(NOTHING_GIVEN, Optional.empty());
+        former.ttlByCache()
+                .keySet()
+                .forEach(name -> byRelaxedName.put(name, settings(NOTHING_GIVEN, former.ttlOf(name))));
         properties.caches().forEach((name, cache) -> {
-            byRelaxedName.put(CacheNameBinding.relaxed(name), settings(cache));
+            byRelaxedName.put(CacheNameBinding.relaxed(name), settings(cache, former.ttlOf(name)));
             // One with a table is for cache-node, which may read the same file.
             if (cache.table() == null) {
                 unmatched.put(CacheNameBinding.relaxed(name), name);
             }
         });
-        former.ttl().ifPresent(ttl -> LOG.info("The default TTL is {}, as under spring.cache", ttl));
+        former.ttl().ifPresent(ttl -> LOG.info("The default TTL is {}, as for the former cache provider", ttl));
     }
 
-    private CacheSettings settings(FreshetProperties.Cache cache) {
+    private CacheSettings settings(FreshetProperties.Cache cache, Optional<Duration> formerTtl) {
         long defaultEntries =
                 requireNonNullElse(defaults.l1Entries(), former.entries().orElse(Long.MAX_VALUE));
         return new CacheSettings(
-                requireNonNullElse(cache.ttl(), former.ttl().orElse(defaults.ttl())),
+                requireNonNullElse(cache.ttl(), formerTtl.or(former::ttl).orElse(defaults.ttl())),
                 requireNonNullElse(cache.absentTtl(), defaults.absentTtl()),
                 requireNonNullElse(cache.l1Size(), defaults.l1Size()).toBytes(),
                 requireNonNullElse(cache.l1Entries(), defaultEntries),

@@ -38,7 +38,8 @@ class SettingsByCacheTest {
             context.register(Binding.class);
             context.refresh();
             FreshetProperties properties = context.getBean(FreshetProperties.class);
-            return new Bound(properties, new SettingsByCache(properties, FormerLimits.in(context.getEnvironment())));
+            return new Bound(
+                    properties, new SettingsByCache(properties, FormerLimits.in(context.getEnvironment(), context)));
         }
     }
 

@@ -77,6 +77,18 @@
       <artifactId>spring-data-redis</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.mybatis</groupId>
+      <artifactId>mybatis</artifactId>
+      <version>3.5.19</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.mybatis</groupId>
+      <artifactId>mybatis-spring</artifactId>
+      <version>4.1.0</version>
+      <optional>true</optional>
+    </dependency>
     <!-- Boot's Health is annotated with these, and the compiler warns without them. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

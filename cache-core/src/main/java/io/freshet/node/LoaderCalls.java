@@ -43,11 +43,15 @@ final class LoaderCalls<K, V> {
         }
         LoadFrame frame = new LoadFrame(caller, levels.cache, texts, stamp == null ? Clock.NEVER : stamp.started);
         boolean committedOnly = caller.canShareLoads();
+        if (caller.mayHoldConnection()) {
+            node.transactions().beforeLoad();
+        }
+        Stamp known = vouch(stamp, committedOnly && caller.mayHoldConnection());
         long began = node.clock().nanos();
         CompletableFuture<Map<K, Fill<V>>> loading =
                 node.callers().runLoad(frame, () -> loader.load(Collections.unmodifiableSet(keys), frame));
-        // Decided here, on the thread that the transaction or session belongs to.
-        Stamp vouched = vouch(stamp, caller, committedOnly, loading.isDone());
+        // A transaction takes a copy only on its own thread.
+        Stamp vouched = committedOnly || loading.isDone() ? known : null;
         return loading.whenComplete(
                         (fills, failure) -> meters.loads.record(node.clock().nanos() - began, NANOSECONDS))
                 .thenApply(fills -> {
@@ -68,16 +72,13 @@ final class LoaderCalls<K, V> {
                 });
     }
 
-    /** Returns the stamp if what the loader read can ever be shared. */
-    private @Nullable Stamp vouch(@Nullable Stamp stamp, Caller caller, boolean committedOnly, boolean returned) {
+    /** Returns the stamp if what the loader reads can ever be shared. */
+    private @Nullable Stamp vouch(@Nullable Stamp stamp, boolean commitsNothing) {
         if (stamp == null) {
             levels.values.skip("a value loaded in a session that Freshet did not see begin is not cached");
             return null;
         }
-        if (!committedOnly) {
-            return returned ? stamp : null;
-        }
-        if (caller.mayHoldConnection() && node.transactions().holdsUnsavedChanges()) {
+        if (commitsNothing && node.transactions().holdsUnsavedChanges()) {
             levels.values.skip("a value loaded in a session that may hold unsaved changes is not cached");
             return null;
         }

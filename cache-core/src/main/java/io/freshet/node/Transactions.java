@@ -24,10 +24,13 @@ public interface Transactions {
         return false;
     }
 
-    /** Whether the thread's session holds changes that a load may have seen although they are not committed. */
+    /** Whether the thread's session holds changes that a load would see although they are not committed. */
     default boolean holdsUnsavedChanges() {
         return false;
     }
+
+    /** A loader is about to run in the thread's transaction or session. */
+    default void beforeLoad() {}
 
     /** Outside a transaction: the thread's connection, if changes made on it are not committed until later. */
     default @Nullable Connection uncommittedConnection() {

@@ -42,6 +42,7 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
     @SuppressWarnings("ThreadLocalUsage")
     private final ThreadLocal<@Nullable Beginning> beginning = new ThreadLocal<>();
 
+    private final JpaSessions jpa = new JpaSessions();
     private final AtomicBoolean warned = new AtomicBoolean();
     private volatile @Nullable Attached attached;
 
@@ -91,9 +92,12 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
 
     @Override
     public boolean holdsUnsavedChanges() {
-        return (current() == null && uncommittedConnection() != null)
-                || TransactionSynchronizationManager.getResourceMap().values().stream()
-                        .anyMatch(JpaSessions::mayBeDirty);
+        return (current() == null && uncommittedConnection() != null) || jpa.mayBeDirty();
+    }
+
+    @Override
+    public void beforeLoad() {
+        MyBatisSessions.clearLocalCaches();
     }
 
     /** In a callback after the commit, the connection is still bound, and commits once more when it is released. */
@@ -186,6 +190,9 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
             if (to != null && failure == null && execution.isNewTransaction() && isActive()) {
                 Stamp start = begun != null && begun.execution() == execution ? begun.stamp() : null;
                 join(to, true, start, execution.isReadOnly());
+                if (execution.isReadOnly()) {
+                    jpa.readOnlyTransactionBegan();
+                }
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.freshet.springtests;
 
+import java.util.Map;
 import org.apache.ibatis.annotations.Mapper;
 import org.apache.ibatis.annotations.Select;
 import org.apache.ibatis.annotations.Update;
@@ -13,6 +14,9 @@ public interface ItemMapper {
 
     @Update("UPDATE item SET name = #{name} WHERE id = #{id}")
     void rename(long id, String name);
+
+    @Select("SELECT name FROM item WHERE id = #{id}")
+    Map<String, String> row(long id);
 
     @Cacheable("names")
     @Select("SELECT name FROM item WHERE id = #{id}")

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.dao.OptimisticLockingFailureException;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Hibernate and Spring Data in a servlet application, with open-in-view on as Boot has it. */
 class JpaTest extends RacesContract {
@@ -102,6 +103,38 @@ class JpaTest extends RacesContract {
                 .isEqualTo("unsaved v0");
 
         assertProductEverywhere(id, "old v0");
+    }
+
+    @Test
+    void inAReadOnlyTransactionAChangedEntityIsNeverStoredAndAnUnchangedOneIsFromItsSecondRun() {
+        TransactionTemplate report = a.transaction();
+        report.setReadOnly(true);
+        report.setName("report");
+
+        for (int run = 0; run < 2; run++) {
+            report.executeWithoutResult(status -> {
+                managed(a).name = "unsaved";
+                assertThat(products(a).findById(id)).get().hasToString("unsaved v0");
+            });
+            assertThat(a.cached("products", id)).isEmpty();
+        }
+
+        report.executeWithoutResult(status -> {
+            managed(a);
+            products(a).findById(id);
+        });
+        assertThat(a.cached("products", id)).get().hasToString("old v0");
+    }
+
+    @Test
+    void aReadOnlyTransactionThatLoadsOnlyThroughTheCacheStoresEachLoad() {
+        TransactionTemplate page = a.transaction();
+        page.setReadOnly(true);
+        page.setName("page");
+
+        page.executeWithoutResult(status -> List.of(id, neighbour).forEach(products(a)::findById));
+
+        assertThat(a.cached("products", neighbour)).isPresent();
     }
 
     @Test

@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.WebApplicationType;
+import org.springframework.cache.CacheManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -45,7 +46,7 @@ class MyBatisTest extends RacesContract {
 
     /** MyBatis knows nothing of savepoints, and keeps the undone row in its local cache. */
     @Test
-    void whatTheSessionRepeatsFromBeforeASavepointRollbackIsNotStored() {
+    void aLoaderDoesNotGetWhatASavepointRollbackUndid() {
         long uncached = id + 2;
 
         b.transaction().executeWithoutResult(outer -> {
@@ -54,17 +55,30 @@ class MyBatisTest extends RacesContract {
                 b.rows.find(uncached);
                 savepoint.setRollbackOnly();
             });
-            assertThat(b.items.find(uncached).name()).isEqualTo("undone");
+            assertThat(b.items.find(uncached).name()).isEqualTo("old");
         });
 
         awaitDeferredCopies(b);
         assertThat(b.name(uncached)).isEqualTo("old");
     }
 
-    /** At READ COMMITTED the database would answer with the new row. */
+    @Test
+    void aLoaderDoesNotGetAnObjectThatWasChangedInTheSession() {
+        ItemMapper mapper = b.bean(ItemMapper.class);
+        TransactionTemplate readOnly = b.transaction();
+        readOnly.setReadOnly(true);
+
+        readOnly.executeWithoutResult(status -> {
+            mapper.row(id).put("name", "unsaved");
+            b.bean(CacheManager.class).getCache("rows").get(id, () -> mapper.row(id));
+        });
+
+        assertThat(b.cached("rows", id)).contains(Map.of("name", "old"));
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {TransactionDefinition.PROPAGATION_REQUIRED, TransactionDefinition.PROPAGATION_SUPPORTS})
-    void whatTheSessionRepeatsFromItsLocalCacheIsNotStored(int propagation) {
+    void aLoaderDoesNotGetWhatTheSessionReadEarlier(int propagation) {
         TransactionTemplate session = b.transaction(propagation);
         session.setReadOnly(true);
 
@@ -72,7 +86,7 @@ class MyBatisTest extends RacesContract {
             b.rows.find(id);
             Writing.EVICT.start(a, id, () -> commitRename(a)).join();
             b.catchUp();
-            assertThat(b.items.findInSync(id).name()).isEqualTo("old");
+            assertThat(b.items.findInSync(id).name()).isEqualTo("new");
         });
 
         assertEverywhere("new");

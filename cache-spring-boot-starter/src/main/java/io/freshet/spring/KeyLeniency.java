@@ -23,10 +23,7 @@ public enum KeyLeniency {
             return null;
         }
         return given -> {
-            String part = ignored.contains(ACCENTS)
-                    ? MARKS.matcher(Normalizer.normalize(given, Normalizer.Form.NFD))
-                            .replaceAll("")
-                    : given;
+            String part = ignored.contains(ACCENTS) ? withoutAccents(given) : given;
             int end = part.length();
             while (ignored.contains(TRAILING_SPACES) && end > 0 && part.charAt(end - 1) == ' ') {
                 end--;
@@ -39,5 +36,11 @@ public enum KeyLeniency {
                             ignored.contains(CASE) ? Character.toLowerCase(Character.toUpperCase(letter)) : letter));
             return normal.toString();
         };
+    }
+
+    /** Composed again, or Korean text would come out three times as long. */
+    private static String withoutAccents(String text) {
+        String apart = Normalizer.normalize(text, Normalizer.Form.NFD);
+        return Normalizer.normalize(MARKS.matcher(apart).replaceAll(""), Normalizer.Form.NFC);
     }
 }

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.SimpleKey;
 import org.springframework.objenesis.SpringObjenesis;
@@ -93,10 +95,17 @@ final class KeyFields {
     private List<@Nullable Object> values(Object key) {
         List<@Nullable Object> values = new ArrayList<>(fields.size());
         fields.forEach(field -> values.add(ReflectionUtils.getField(field, key)));
-        if (comparesItself && !type.isRecord()) {
-            blankIgnored(key, values);
+        if (!comparesItself || type.isRecord()) {
+            return values;
         }
-        return values;
+        blankIgnored(key, values);
+        int[] counting = IntStream.range(0, values.size())
+                .filter(i -> !Objects.equals(values.get(i), blank(fields.get(i))))
+                .toArray();
+        // An entity is spelt as its id, so that SQL can name it and a release that adds a field keeps its key.
+        return counting.length == 1 && fields.get(counting[0]).getName().equals("id")
+                ? values.subList(counting[0], counting[0] + 1)
+                : values;
     }
 
     /**
@@ -113,14 +122,26 @@ final class KeyFields {
         }
         for (int i = 0; i < fields.size(); i++) {
             Field field = fields.get(i);
-            Object blank = Array.get(Array.newInstance(field.getType(), 1), 0);
+            Object blank = blank(field);
             ReflectionUtils.setField(field, twin, blank);
             if (areEqual(key, twin)) {
                 values.set(i, blank);
             } else {
                 ReflectionUtils.setField(field, twin, values.get(i));
+                if (holdsHashCode(field, values.get(i), key)) {
+                    values.set(i, blank);
+                }
             }
         }
+    }
+
+    /** An {@code equals} may compare it as a shortcut, but it can differ between processes. */
+    private static boolean holdsHashCode(Field field, @Nullable Object value, Object key) {
+        return field.getName().equals("hashCode") && value instanceof Integer hash && hash == key.hashCode();
+    }
+
+    private static @Nullable Object blank(Field field) {
+        return field.getType().isPrimitive() ? Array.get(Array.newInstance(field.getType(), 1), 0) : null;
     }
 
     private static boolean areEqual(Object key, Object twin) {

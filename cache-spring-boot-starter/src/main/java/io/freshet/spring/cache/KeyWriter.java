@@ -3,30 +3,17 @@ package io.freshet.spring.cache;
 import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.Keys;
-import java.math.BigDecimal;
-import java.net.URI;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.ZoneId;
-import java.time.ZonedDateTime;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalAmount;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.Collection;
-import java.util.Currency;
-import java.util.Date;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.SimpleKey;
 
@@ -35,8 +22,8 @@ final class KeyWriter {
     /** The lowest bit of a kind. */
     static final int NAMES_A_CLASS = 1;
 
-    static final int NUMBER = "number".hashCode() << 1;
-    static final int TEXT = "text".hashCode() << 1;
+    static final int NUMBER = SimplePart.NUMBER.hashCode() << 1;
+    static final int TEXT = SimplePart.TEXT.hashCode() << 1;
 
     private static final int MAX_DEPTH = 32;
 
@@ -54,7 +41,17 @@ final class KeyWriter {
     private KeyWriter() {}
 
     static boolean isPlain(String text) {
-        return text.length() < SURELY_SHORT && !text.startsWith(MARK);
+        return text.length() < SURELY_SHORT && !text.startsWith(MARK) && !hasSurrogate(text);
+    }
+
+    /** Half of a pair has no UTF-8 form. */
+    private static boolean hasSurrogate(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The components of a composite key are its parts, so that it matches a table's columns. */
@@ -76,10 +73,14 @@ final class KeyWriter {
 
     private CacheKey key() {
         long length = 0;
+        boolean surrogates = false;
         for (String part : parts) {
             length += part == null ? 1 : part.length() + 1;
+            surrogates |= part != null && hasSurrogate(part);
         }
-        Object canonical = length < SURELY_SHORT || fits() ? CacheKey.CODEC.fromParts(parts) : MARK + '#' + digest();
+        Object canonical = (length < SURELY_SHORT && !surrogates) || fits()
+                ? CacheKey.CODEC.fromParts(parts)
+                : MARK + '#' + digest();
         return new CacheKey(canonical, (kinds << 1) | (namesAClass ? NAMES_A_CLASS : 0));
     }
 
@@ -134,51 +135,16 @@ final class KeyWriter {
 
     /** Returns false for a record or a bean. */
     private boolean writeLeaf(Object value) {
-        if (value instanceof CharSequence || value instanceof Character) {
-            String text = value.toString();
-            add(text.startsWith(MARK) ? MARK + text : text, "text");
-        } else if (value instanceof Double || value instanceof Float) {
-            boolean finite = Double.isFinite(((Number) value).doubleValue());
-            add(finite ? Keys.part(new BigDecimal(value.toString())) : value.toString(), "number");
-        } else if (value instanceof Number && isOfTheJdk(value)) {
-            add(Keys.part(value), "number");
-        } else if (value instanceof Enum<?> constant) {
-            add(constant.name(), constant.getDeclaringClass().getName());
-        } else if (value instanceof byte[] bytes) {
-            add(Base64.getEncoder().encodeToString(bytes), "bytes");
-        } else if (value instanceof Class<?> type) {
-            add(type.getName(), "class");
+        SimplePart simple = SimplePart.of(value);
+        if (simple != null) {
+            parts.add(simple.text().startsWith(MARK) ? MARK + simple.text() : simple.text());
+            addKind(simple.kind());
         } else if (value instanceof Optional<?> optional) {
             write(optional.orElse(null));
+        } else if (value instanceof Map.Entry<?, ?> entry) {
+            write(new SimpleKey(entry.getKey(), entry.getValue()));
         } else {
-            return writeStandard(value) || writeContainer(value);
-        }
-        return true;
-    }
-
-    private boolean writeStandard(Object value) {
-        if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
-            TemporalAccessor time = (TemporalAccessor) value;
-            add(Instant.from(time).toString(), ZoneId.from(time).getId());
-        } else if (value instanceof java.sql.Date date) {
-            add(date.toLocalDate().toString(), "date");
-        } else if (value instanceof java.sql.Time time) {
-            add(time.toLocalTime().toString(), "time");
-        } else if (value instanceof Date date) {
-            add(date.toInstant().toString(), "instant");
-        } else if (value instanceof ZoneId zone) {
-            add(zone.getId(), "zone");
-        } else if (isOfTheJdk(value)
-                && (value instanceof Boolean
-                        || value instanceof UUID
-                        || value instanceof TemporalAccessor
-                        || value instanceof TemporalAmount
-                        || value instanceof Locale
-                        || value instanceof Currency
-                        || value instanceof URI)) {
-            add(Keys.part(value), value.getClass().getName());
-        } else {
-            return false;
+            return writeContainer(value);
         }
         return true;
     }
@@ -187,11 +153,7 @@ final class KeyWriter {
         if (value instanceof Set<?> set) {
             writeUnordered(set, '{');
         } else if (value instanceof Map<?, ?> map) {
-            writeUnordered(
-                    map.entrySet().stream()
-                            .map(entry -> new SimpleKey(entry.getKey(), entry.getValue()))
-                            .toList(),
-                    '<');
+            writeUnordered(map.entrySet(), '<');
         } else if (value instanceof Collection<?> || value.getClass().isArray()) {
             parts.add(MARK + '[');
             for (Object element : KeyFields.elements(value)) {
@@ -222,15 +184,6 @@ final class KeyWriter {
             namesAClass |= each.namesAClass;
         }
         parts.add(MARK + ']');
-    }
-
-    private static boolean isOfTheJdk(Object value) {
-        return value.getClass().getName().startsWith("java.");
-    }
-
-    private void add(String part, String kind) {
-        parts.add(part);
-        addKind(kind);
     }
 
     private void addKind(String kind) {

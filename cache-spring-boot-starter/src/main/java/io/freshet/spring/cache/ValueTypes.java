@@ -47,7 +47,7 @@ final class ValueTypes implements Codec<Stored> {
             return declared;
         }
         // Every process knows Object, so any can read the JDK's values and collections.
-        return value == null || (value.getClass().getName().startsWith("java.") && !(value instanceof String))
+        return value == null || (SimplePart.isOfTheJdk(value) && !(value instanceof String))
                 ? any
                 : of(value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass());
     }

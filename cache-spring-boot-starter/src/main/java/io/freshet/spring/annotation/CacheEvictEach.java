@@ -13,6 +13,9 @@ import java.lang.annotation.Target;
 public @interface CacheEvictEach {
     String cache();
 
-    /** An expression that yields a collection or an array of keys, such as {@code #ids}. */
+    /** As in Spring's annotations, and with the same defaults. It must lead to a cache of Freshet's. */
+    String cacheManager() default "";
+
+    /** An expression that yields a collection or an array of keys, such as {@code #ids}. No key generator is applied. */
     String keys();
 }

@@ -1,9 +1,11 @@
 package io.freshet.spring.cache;
 
+import static io.freshet.FreshetCache.MAX_BATCH;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.Read;
 import io.freshet.node.Fill;
+import io.freshet.node.LoadFrame;
 import io.freshet.node.Loader;
 import io.freshet.node.TieredCache.Reading;
 import io.freshet.spring.annotation.CacheableEach;
@@ -12,13 +14,13 @@ import io.freshet.spring.cache.Returns.Setting;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class BulkReads implements CachedMethod.Reader {
     private static final Set<Class<?>> COLLECTIONS = Set.of(List.class, Set.class, Collection.class, Iterable.class);
 
-    private final SpringCache cache;
+    private final Operation operation;
     private final Returns returns;
     private final Tagging tagging;
     private final ValueType type;
@@ -38,8 +40,7 @@ final class BulkReads implements CachedMethod.Reader {
     /** Null if the method returns a map. */
     private final @Nullable CallExpression idOfValue;
 
-    BulkReads(
-            CachedMethod method, CacheableEach declared, FreshetCacheManager caches, Returns returns, Tagging tagging) {
+    BulkReads(CachedMethod method, CacheableEach declared, ValueTypes types, Returns returns, Tagging tagging) {
         Class<?>[] parameters = method.method.getParameterTypes();
         int[] collections = IntStream.range(0, parameters.length)
                 .filter(i -> COLLECTIONS.contains(parameters[i]))
@@ -54,10 +55,10 @@ final class BulkReads implements CachedMethod.Reader {
                     "@CacheableEach needs one collection of ids among the parameters, and either "
                             + "a Map as the result, or a collection and the attribute id: " + method.method);
         }
-        this.cache = caches.getCache(declared.cache());
+        this.operation = method.operationOn(declared.cache(), declared.cacheManager());
         this.returns = returns;
         this.tagging = tagging;
-        this.type = caches.types.declare(returns.result.getGeneric(returnsMap ? 1 : 0));
+        this.type = types.declare(returns.result.getGeneric(returnsMap ? 1 : 0));
         this.idsAt = collections[0];
         this.takesSet = parameters[idsAt] == Set.class;
         this.idOfValue = returnsMap ? null : method.expression(declared.id());
@@ -69,81 +70,124 @@ final class BulkReads implements CachedMethod.Reader {
         if (given == null) {
             return call.proceed();
         }
-        Map<@Nullable Object, CacheKey> keys = new LinkedHashMap<>();
-        KeyFields.elements(given).forEach(id -> keys.put(id, key(call, id)));
-        return returns.deliver(
-                setting -> setting.seesOnlyCommitted() ? read(call, keys, setting) : setting.bypass(call));
+        BulkRead read = new BulkRead(call, KeyFields.elements(given));
+        return returns.deliver(setting -> setting.seesOnlyCommitted() ? read.start(setting) : setting.bypass(call));
     }
 
-    private CacheKey key(Call call, @Nullable Object id) {
-        @Nullable Object[] arguments = call.arguments.clone();
-        arguments[idsAt] = id;
-        return CacheKey.ofArguments(arguments);
-    }
+    /** One call. Its cache and keys are found on the caller's thread. */
+    private final class BulkRead {
+        private final Call call;
+        private final SpringCache cache;
+        private final Map<@Nullable Object, CacheKey> keys = new LinkedHashMap<>();
 
-    private CompletableFuture<Result> read(Call call, Map<@Nullable Object, CacheKey> keys, Setting setting) {
-        Set<Integer> kinds = keys.values().stream().map(CacheKey::kind).collect(Collectors.toSet());
-        Reading<Stored> reading = new Reading<>(
-                stored -> stored != null && kinds.contains(stored.keyKind()) && type.admits(stored),
-                returns.isAsync(),
-                setting.outer(),
-                null);
-        Loader<Object, Stored> loader = (missing, frame) -> {
-            Collection<@Nullable Object> ids = takesSet ? new LinkedHashSet<>() : new ArrayList<>();
-            keys.forEach((id, key) -> {
-                if (missing.contains(key.canonical())) {
-                    ids.add(id);
+        BulkRead(Call call, List<@Nullable Object> ids) {
+            this.call = call;
+            this.cache = operation.ownCache(call);
+            ids.forEach(id -> keys.put(id, operation.generatedKey(call, argumentsWith(id))));
+        }
+
+        private @Nullable Object[] argumentsWith(@Nullable Object inPlaceOfIds) {
+            @Nullable Object[] arguments = call.arguments.clone();
+            arguments[idsAt] = inPlaceOfIds;
+            return arguments;
+        }
+
+        CompletableFuture<Result> start(Setting setting) {
+            Set<Integer> kinds = keys.values().stream().map(CacheKey::kind).collect(Collectors.toSet());
+            Reading<Stored> reading = new Reading<>(
+                    stored -> stored != null && kinds.contains(stored.keyKind()) && type.admits(stored),
+                    returns.isAsync(),
+                    setting.outer(),
+                    null);
+            Loader<Object, Stored> loader = (missing, frame) -> load(missing, frame, setting);
+            List<Object> all = keys.values().stream().map(CacheKey::canonical).toList();
+            Map<Object, Read<Stored>> reads = new HashMap<>();
+            CompletableFuture<Void> done = CompletableFuture.allOf();
+            for (int from = 0; from < all.size(); from += MAX_BATCH) {
+                List<Object> batch = all.subList(from, Math.min(from + MAX_BATCH, all.size()));
+                done = done.thenCompose(earlier -> cache.tiers.readAll(batch, loader, reading))
+                        .thenAccept(reads::putAll);
+            }
+            return done.thenApply(last -> new Result(gather(reads)));
+        }
+
+        private CompletableFuture<Map<Object, Fill<Stored>>> load(Set<Object> missing, LoadFrame frame, Setting setting)
+                throws Throwable {
+            Map<@Nullable Object, CacheKey> asked = new LinkedHashMap<>(keys);
+            asked.values().removeIf(key -> !missing.contains(key.canonical()));
+            Object ids = takesSet ? new LinkedHashSet<>(asked.keySet()) : new ArrayList<>(asked.keySet());
+            return setting.await()
+                    .of(call.proceed(argumentsWith(ids)), frame)
+                    .thenApply(result -> fills(asked, byId(result.get())));
+        }
+
+        private Map<String, Object> byId(@Nullable Object result) {
+            Map<String, Object> found = new HashMap<>();
+            if (result instanceof Map<?, ?> map) {
+                map.forEach((id, value) -> {
+                    if (value != null) {
+                        found.put(text(id), value);
+                    }
+                });
+            } else if (result != null) {
+                for (Object value : KeyFields.elements(result)) {
+                    Object other = value == null
+                            ? null
+                            : found.put(text(requireNonNull(idOfValue).value(call, value)), value);
+                    if (other != null && !other.equals(value)) {
+                        throw misuse("several values for one id. Return a Map from each id to a list.");
+                    }
+                }
+            }
+            return found;
+        }
+
+        /** Ids are matched by text, since the database may spell one in its own way. */
+        private String text(@Nullable Object id) {
+            return cache.tiers.text(CacheKey.of(id).canonical());
+        }
+
+        private Map<Object, Fill<Stored>> fills(Map<@Nullable Object, CacheKey> asked, Map<String, Object> found) {
+            Set<String> unclaimed = new HashSet<>(found.keySet());
+            Map<Object, Fill<Stored>> fills = new HashMap<>();
+            asked.forEach((id, key) -> {
+                String text = text(id);
+                Object value = found.get(text);
+                unclaimed.remove(text);
+                // A key generator may give two ids one key.
+                if (value != null || !fills.containsKey(key.canonical())) {
+                    fills.put(
+                            key.canonical(),
+                            new Stored(cache.types.of(value, type), key.kind(), value)
+                                    .fill(tagging.tags(call, value), true));
                 }
             });
-            @Nullable Object[] arguments = call.arguments.clone();
-            arguments[idsAt] = ids;
-            return setting.await()
-                    .of(call.proceed(arguments), frame)
-                    .thenApply(result -> fills(call, keys, missing, result.get()));
-        };
-        return cache.tiers
-                .readAll(keys.values().stream().map(CacheKey::canonical).toList(), loader, reading)
-                .thenApply(reads -> new Result(gather(keys, reads)));
-    }
-
-    private Map<Object, Fill<Stored>> fills(
-            Call call, Map<@Nullable Object, CacheKey> keys, Set<Object> missing, @Nullable Object result) {
-        // By text, since the database may spell an id in its own way.
-        Map<String, @Nullable Object> found = new HashMap<>();
-        BiConsumer<@Nullable Object, @Nullable Object> note =
-                (id, value) -> found.put(cache.tiers.text(key(call, id).canonical()), value);
-        if (result instanceof Map<?, ?> map) {
-            map.forEach(note);
-        } else if (result != null) {
-            KeyFields.elements(result)
-                    .forEach(value -> note.accept(requireNonNull(idOfValue).value(call, value), value));
-        }
-        Map<Object, Fill<Stored>> fills = new HashMap<>();
-        for (CacheKey key : keys.values()) {
-            if (missing.contains(key.canonical())) {
-                Object value = found.get(cache.tiers.text(key.canonical()));
-                fills.put(
-                        key.canonical(),
-                        new Stored(cache.types.of(value, type), key.kind(), value)
-                                .fill(tagging.tags(call, value), true));
+            // It probably belongs to an id that would otherwise be cached as absent.
+            if (!unclaimed.isEmpty()) {
+                throw misuse(
+                        "a value for an id that it was not asked for. Check the attribute id, or set key-ignores.");
             }
+            return fills;
         }
-        return fills;
-    }
 
-    private Object gather(Map<@Nullable Object, CacheKey> keys, Map<Object, Read<Stored>> reads) {
-        Map<@Nullable Object, Object> values = new LinkedHashMap<>();
-        keys.forEach((id, key) -> {
-            Object value = requireNonNull(
-                            requireNonNull(reads.get(key.canonical())).value())
-                    .value();
-            if (value != null) {
-                values.put(id, value);
-            }
-        });
-        if (resultType == Map.class) {
-            return values;
+        private IllegalStateException misuse(String what) {
+            return new IllegalStateException("The @CacheableEach method " + call.method.method + " returned " + what);
         }
-        return resultType == Set.class ? new LinkedHashSet<>(values.values()) : new ArrayList<>(values.values());
+
+        private Object gather(Map<Object, Read<Stored>> reads) {
+            Map<@Nullable Object, Object> values = new LinkedHashMap<>();
+            keys.forEach((id, key) -> {
+                Object value = requireNonNull(
+                                requireNonNull(reads.get(key.canonical())).value())
+                        .value();
+                if (value != null) {
+                    values.put(id, value);
+                }
+            });
+            if (resultType == Map.class) {
+                return values;
+            }
+            return resultType == Set.class ? new LinkedHashSet<>(values.values()) : new ArrayList<>(values.values());
+        }
     }
 }

@@ -15,6 +15,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
+import org.springframework.cache.annotation.CacheConfig;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.core.BridgeMethodResolver;
@@ -70,7 +71,7 @@ final class CachedMethod {
             throw new IllegalStateException("@CacheableEach cannot be combined with @Cacheable on " + method);
         }
         reads = each != null
-                ? new BulkReads(this, each, beans.freshet, returns, tagging)
+                ? new BulkReads(this, each, beans.freshet.types, returns, tagging)
                 : cacheables.isEmpty() ? Call::proceed : new Reads(cacheables, beans.freshet.types, returns, tagging);
         Writes declaredWrites = new Writes(this, beans.freshet, returns, tagging, reads);
         writes = declaredWrites.isEmpty() ? null : declaredWrites;
@@ -104,6 +105,24 @@ final class CachedMethod {
         return operations.stream()
                 .filter(operation -> type.isInstance(operation.declared))
                 .toList();
+    }
+
+    /** Finds the cache and keys for one of Freshet's own annotations, just as a {@code @Cacheable} in its place would. */
+    Operation operationOn(String cache, String cacheManager) {
+        CacheableOperation.Builder declared = new CacheableOperation.Builder();
+        declared.setName(specific.toString());
+        declared.setCacheName(cache);
+        declared.setCacheManager(cacheManager);
+        CacheConfig defaults =
+                AnnotatedElementUtils.findMergedAnnotation(specific.getDeclaringClass(), CacheConfig.class);
+        if (defaults != null) {
+            declared.setKeyGenerator(defaults.keyGenerator());
+            if (cacheManager.isEmpty()) {
+                declared.setCacheManager(defaults.cacheManager());
+                declared.setCacheResolver(defaults.cacheResolver());
+            }
+        }
+        return new Operation(declared.build(), specific, beans);
     }
 
     CallExpression expression(String text) {

@@ -5,6 +5,7 @@ import io.freshet.node.Invalidation;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.CacheEvictOperation;
@@ -63,24 +64,27 @@ interface Eviction {
         };
     }
 
-    static Eviction ofEach(SpringCache cache, CallExpression keys) {
+    static Eviction ofEach(Operation operation, CallExpression keys) {
         return of(
-                cache.getName(),
+                call -> operation.ownCache(call).getName(),
                 keys.usesResult,
-                (call, result) -> cache.tiers.invalidation(keys.values(call, result).stream()
-                        .map(key -> CacheKey.of(key).canonical())
-                        .toList()));
+                (call, result) -> operation
+                        .ownCache(call)
+                        .tiers
+                        .invalidation(keys.values(call, result).stream()
+                                .map(key -> CacheKey.of(key).canonical())
+                                .toList()));
     }
 
     static Eviction ofTags(Tagging tagging) {
         return of(
-                Invalidation.ofTags(List.of()).cache(),
+                call -> Invalidation.ofTags(List.of()).cache(),
                 tagging.needsResult(),
                 (call, result) -> Invalidation.ofTags(tagging.tags(call, result)));
     }
 
     private static Eviction of(
-            String cache, boolean needsResult, BiFunction<Call, @Nullable Object, Invalidation> named) {
+            Function<Call, String> cache, boolean needsResult, BiFunction<Call, @Nullable Object, Invalidation> named) {
         return new Eviction() {
             @Override
             public boolean needsResult() {
@@ -90,7 +94,7 @@ interface Eviction {
             @Override
             public void expect(Call call, Change change) {
                 Optional<Invalidation> known = needsResult ? Optional.empty() : attempt(() -> named.apply(call, null));
-                known.ifPresentOrElse(change::expect, () -> change.expectUnnamed(cache));
+                known.ifPresentOrElse(change::expect, () -> change.expectUnnamed(cache.apply(call)));
             }
 
             @Override

@@ -42,7 +42,8 @@ final class ForeignCaches extends CacheInterceptor {
     protected Collection<? extends Cache> getCaches(
             CacheOperationInvocationContext<CacheOperation> context, CacheResolver resolver) {
         return super.getCaches(context, resolver).stream()
-                .map(cache -> cache instanceof SpringCache ? new NoOpCache(cache.getName()) : cache)
+                .map(cache ->
+                        SpringCache.undecorated(cache) instanceof SpringCache ? new NoOpCache(cache.getName()) : cache)
                 .toList();
     }
 }

@@ -1,7 +1,5 @@
 package io.freshet.spring.cache;
 
-import static java.util.Objects.requireNonNull;
-
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.List;
@@ -76,8 +74,11 @@ final class Operation {
         if (fixedCaches != null) {
             return fixedCaches;
         }
-        Collection<? extends Cache> caches =
-                call.caches(this, same -> resolver.resolveCaches(new Context(declared, call)));
+        Collection<? extends Cache> caches = call.caches(
+                this,
+                same -> resolver.resolveCaches(new Context(declared, call)).stream()
+                        .map(SpringCache::undecorated)
+                        .toList());
         if (caches.isEmpty()) {
             throw new IllegalStateException("No cache could be resolved for " + declared);
         }
@@ -90,6 +91,17 @@ final class Operation {
                 .filter(SpringCache.class::isInstance)
                 .map(SpringCache.class::cast)
                 .toList();
+    }
+
+    /** For Freshet's own annotations, which work with no other cache. */
+    SpringCache ownCache(Call call) {
+        Collection<? extends Cache> caches = allCaches(call);
+        if (caches.size() == 1 && caches.iterator().next() instanceof SpringCache own) {
+            return own;
+        }
+        throw new IllegalStateException(call.method.method + " needs " + declared.getCacheNames()
+                + " to be one cache of Freshet's. Give its annotation cacheManager = \""
+                + FreshetCacheManager.BEAN_NAME + "\".");
     }
 
     boolean applies(Call call, @Nullable Object result) {
@@ -114,12 +126,16 @@ final class Operation {
     }
 
     CacheKey key(Call call, @Nullable Object result) {
-        if (key == null && generator == null) {
-            return CacheKey.ofArguments(call.arguments);
-        }
-        Object value = key != null
-                ? key.value(call, result)
-                : requireNonNull(generator).generate(call.target, call.method.method, call.arguments);
+        return key == null ? generatedKey(call, call.arguments) : required(key.value(call, result));
+    }
+
+    CacheKey generatedKey(Call call, @Nullable Object[] arguments) {
+        return generator == null
+                ? CacheKey.ofArguments(arguments)
+                : required(generator.generate(call.target, call.method.method, arguments));
+    }
+
+    private CacheKey required(@Nullable Object value) {
         if (value == null) {
             throw new IllegalArgumentException("Null key returned for cache operation [" + declared
                     + "]. If it names a parameter, compile with -parameters.");

@@ -22,6 +22,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
 import org.springframework.cache.support.SimpleValueWrapper;
+import org.springframework.cache.transaction.TransactionAwareCacheDecorator;
 import org.springframework.core.ResolvableType;
 import reactor.core.scheduler.Schedulers;
 
@@ -41,6 +42,14 @@ public final class SpringCache implements Cache {
         this.tiers = tiers;
         this.types = types;
         Arrays.setAll(putIfAbsentLocks, stripe -> new ReentrantLock());
+    }
+
+    /** Takes off Spring's transactional decorator, which would put off an eviction until after its commit. */
+    static Cache undecorated(Cache cache) {
+        return cache instanceof TransactionAwareCacheDecorator decorator
+                        && decorator.getTargetCache() instanceof SpringCache own
+                ? own
+                : cache;
     }
 
     @Override

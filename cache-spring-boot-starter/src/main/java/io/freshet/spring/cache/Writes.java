@@ -64,7 +64,7 @@ final class Writes {
         this.tagging = tagging;
         this.reads = reads;
         transactionName = method.transactionName();
-        operations = method.operations(CacheOperation.class);
+        operations = new ArrayList<>(method.operations(CacheOperation.class));
         puts = method.operations(CachePutOperation.class);
         cacheables = method.operations(CacheableOperation.class);
         type = puts.isEmpty() ? null : types.declare(returns.valueType());
@@ -73,7 +73,9 @@ final class Writes {
         }
         CacheEvictEach each = method.find(CacheEvictEach.class);
         if (each != null) {
-            late.add(Eviction.ofEach(caches.getCache(each.cache()), method.expression(each.keys())));
+            Operation operation = method.operationOn(each.cache(), each.cacheManager());
+            operations.add(operation);
+            late.add(Eviction.ofEach(operation, method.expression(each.keys())));
         }
         List<CallExpression> tags = method.expressions(method.find(CacheEvictTags.class), CacheEvictTags::value);
         if (!tags.isEmpty()) {

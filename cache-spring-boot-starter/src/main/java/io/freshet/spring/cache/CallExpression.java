@@ -59,7 +59,8 @@ final class CallExpression {
             }
         }
         SpelNode tree = expression.getAST();
-        usesResult = afterCall && mentionsResult(tree);
+        boolean isOnlyAParameter = method.getReturnType() == void.class && argumentIndexes.containsKey(RESULT);
+        usesResult = afterCall && !isOnlyAParameter && mentionsResult(tree);
         soleArgument = tree instanceof VariableReference && !usesResult
                 ? argumentIndexes.getOrDefault(tree.toStringAST().substring(1), NOT_AN_ARGUMENT)
                 : NOT_AN_ARGUMENT;
@@ -99,7 +100,8 @@ final class CallExpression {
 
     private EvaluationContext context(Call call, @Nullable Object result) {
         return new CallContext(shared, new CallContext.Root(call, () -> caches.apply(call)), name -> {
-            if (usesResult && name.equals(RESULT)) {
+            // As in Spring, a parameter of that name shows through a null result.
+            if (usesResult && result != null && name.equals(RESULT)) {
                 return result;
             }
             Integer index = argumentIndexes.get(name);

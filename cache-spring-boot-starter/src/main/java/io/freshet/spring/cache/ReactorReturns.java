@@ -33,7 +33,8 @@ final class ReactorReturns extends Returns {
     private final ReactiveAdapter adapter;
 
     ReactorReturns(ReactiveAdapter adapter, ResolvableType element) {
-        super(adapter.isMultiValue() ? ResolvableType.forClassWithGenerics(List.class, element) : element);
+        // An Optional stays on, or an empty one would look like an empty Mono.
+        super(adapter.isMultiValue() ? ResolvableType.forClassWithGenerics(List.class, element) : element, false);
         this.adapter = adapter;
     }
 

@@ -18,8 +18,13 @@ abstract class Returns {
     private final boolean optional;
 
     Returns(ResolvableType result) {
+        this(result, result.toClass() == Optional.class);
+    }
+
+    /** Takes whether an {@code Optional} is taken off before the result is cached. */
+    Returns(ResolvableType result, boolean optional) {
         this.result = result;
-        this.optional = result.toClass() == Optional.class;
+        this.optional = optional;
     }
 
     static Returns of(ResolvableType declared) {

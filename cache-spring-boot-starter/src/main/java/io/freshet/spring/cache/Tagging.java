@@ -3,6 +3,7 @@ package io.freshet.spring.cache;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ObjectUtils;
 
 /** The expressions of a method's {@code @CacheTags} or {@code @CacheEvictTags}. */
 record Tagging(List<CallExpression> expressions) {
@@ -10,8 +11,9 @@ record Tagging(List<CallExpression> expressions) {
         return expressions.stream().anyMatch(expression -> expression.usesResult);
     }
 
-    /** Without a result, the expressions that use it are left out. */
-    List<String> tags(Call call, @Nullable Object result) {
+    /** They see the content of an {@code Optional}. Without a result, the expressions that use it are left out. */
+    List<String> tags(Call call, @Nullable Object returned) {
+        Object result = ObjectUtils.unwrapOptional(returned);
         List<String> tags = new ArrayList<>();
         for (CallExpression expression : expressions) {
             if (result != null || !expression.usesResult) {

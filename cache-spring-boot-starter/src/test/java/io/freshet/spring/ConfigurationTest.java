@@ -13,6 +13,7 @@ import io.freshet.testing.Servers;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -83,6 +84,8 @@ class ConfigurationTest {
 
     @Test
     void oneProcessIsAWholeClusterWithHealthAndMeters() {
+        // Other classes share nodes that outlive them.
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
         try (Shop shop = new Shop(settings, SimpleMeterRegistry.class)) {
             shop.catchUp();
             shop.read(1);
@@ -99,6 +102,7 @@ class ConfigurationTest {
         }
 
         until(() -> Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> !before.contains(thread))
                 .noneMatch(thread -> thread.getName().matches("(freshet|kafka-|lettuce).*")));
     }
 

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param outerLoad the load whose loader is reading
  * @param inSession whether, outside a transaction, the thread holds a session that may repeat earlier reads
  * @param start from before its transaction or session could read anything, if it has one and that moment is known
+ * @param async whether its loader returns a future
  * @param floor the reader must see every write before this time, whatever the bound allows
  */
 record Caller(
@@ -17,6 +18,7 @@ record Caller(
         boolean inSession,
         @Nullable Stamp start,
         long floor,
+        boolean async,
         Pace pace) {
     /** Returns a moment before the data that it reads from now on could have been read, or null if there is none. */
     @Nullable
@@ -43,6 +45,6 @@ record Caller(
     }
 
     Caller withFloor(long later) {
-        return new Caller(outerLoad, transaction, inSession, start, Math.max(floor, later), pace);
+        return new Caller(outerLoad, transaction, inSession, start, Math.max(floor, later), async, pace);
     }
 }

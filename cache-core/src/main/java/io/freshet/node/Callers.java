@@ -58,12 +58,12 @@ final class Callers {
         Stamp start = transaction != null ? transaction.start() : inSession && visit != null ? visit.start : null;
         long floor = Math.max(outer == null ? Clock.NEVER : outer.floor, floor(visit));
         boolean blocks = !async || transaction != null || inSession || visit != null;
-        return new Caller(outer, transaction, inSession, start, floor, blocks ? Pace.BLOCKING : nonBlocking);
+        return new Caller(outer, transaction, inSession, start, floor, async, blocks ? Pace.BLOCKING : nonBlocking);
     }
 
     /** The same read, gone on in another thread. */
     Caller elsewhere(Caller caller) {
-        return new Caller(caller.outerLoad(), null, false, null, caller.floor(), nonBlocking);
+        return new Caller(caller.outerLoad(), null, false, null, caller.floor(), true, nonBlocking);
     }
 
     @Nullable

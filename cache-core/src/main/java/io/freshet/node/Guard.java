@@ -14,19 +14,23 @@ final class Guard {
 
     private final Progress progress;
     private final PendingWrites pending;
+    private final Puts puts;
     private final Clock clock;
     private final long maxStaleness;
 
-    Guard(Progress progress, PendingWrites pending, Clock clock, Timing timing) {
+    Guard(Progress progress, PendingWrites pending, Puts puts, Clock clock, Timing timing) {
         this.progress = progress;
         this.pending = pending;
+        this.puts = puts;
         this.clock = clock;
         this.maxStaleness = timing.maxStaleness().toNanos();
     }
 
     Stamp stamp() {
         LogView view = progress.view();
-        return new Stamp(view, view.applied(), clock.nanos());
+        long applied = view.applied();
+        long now = clock.nanos();
+        return new Stamp(view, applied, now, Math.min(now, progress.applyingSince()));
     }
 
     /** The floor is a time before which the reader must see every write, whatever the bound allows. */
@@ -49,10 +53,13 @@ final class Guard {
         return tags.texts.stream().allMatch(tag -> admits(Tags.CACHE, tag, stamp));
     }
 
-    /** Whether a copy may enter L1 now. The caller makes this atomic with the entry. */
+    /**
+     * Whether a copy may enter L1 now. The caller makes this atomic with the entry. A load that began after the node's
+     * own write had finished reflects it, although that write's round came later.
+     */
     boolean admits(String cache, String key, Stamp stamp) {
         return stamp.started > pending.until(cache, key)
                 && stamp.view == progress.view()
-                && stamp.asOf >= stamp.view.lastInvalidated(cache, key);
+                && (stamp.asOf >= stamp.view.lastInvalidated(cache, key) || puts.isUnwrittenSince(cache, key, stamp));
     }
 }

@@ -107,8 +107,8 @@ final class Levels<K, V> {
     private void take(Lookup<K, V> lookup, Found found, Stamp asked, Caller caller) {
         Entry entry = found.entry();
         // A mark vouches only for what the sweeper deletes: not for clears, tags or other spellings of a key.
-        Stamp unswept = new Stamp(asked.view, entry.asOf(), Clock.NEVER);
-        Stamp stamp = settings.normaliser() == null ? new Stamp(asked.view, found.sweptAsOf(), Clock.NEVER) : unswept;
+        Stamp unswept = new Stamp(asked.view, entry.asOf());
+        Stamp stamp = settings.normaliser() == null ? new Stamp(asked.view, found.sweptAsOf()) : unswept;
         Demand demand = guard.demand(cache, lookup.text, caller.floor());
         if (!demand.accepts(stamp, Clock.NEVER) || !isUncleared(unswept) || entry.ttlMillis() <= 0) {
             return;

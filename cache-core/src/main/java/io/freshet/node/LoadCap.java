@@ -11,6 +11,9 @@ import java.util.concurrent.CompletableFuture;
  *
  * <p>A quarter of the places is kept for callers in a transaction or session. They already hold connections, so if
  * loads that wait for a connection could take every place, each side would wait for the other.
+ *
+ * <p>One cache's asynchronous loads get only half. They may read other caches from threads on which that is not known
+ * to be nested, and those reads need places of their own.
  */
 final class LoadCap {
     private final int maxLoads;
@@ -29,14 +32,20 @@ final class LoadCap {
         withoutConnection = new Places(maxLoads - maxLoads / 4);
     }
 
+    /** Each cache keeps one of these. */
+    Places newAsyncShare() {
+        return new Places(Math.max(1, maxLoads / 2));
+    }
+
     /** A nested load runs in its outer load's place. */
-    <T> CompletableFuture<T> run(Caller caller, long deadline, Futures.Step<T> load) {
+    <T> CompletableFuture<T> run(Caller caller, Places cachesShare, long deadline, Futures.Step<T> load) {
         if (caller.outerLoad() != null) {
             return Futures.attempt(load);
         }
         Futures.Step<T> capped = () -> under(all, caller.pace(), deadline, load);
-        return Futures.attempt(
-                caller.mayHoldConnection() ? capped : () -> under(withoutConnection, caller.pace(), deadline, capped));
+        Futures.Step<T> queued =
+                caller.mayHoldConnection() ? capped : () -> under(withoutConnection, caller.pace(), deadline, capped);
+        return Futures.attempt(caller.async() ? () -> under(cachesShare, caller.pace(), deadline, queued) : queued);
     }
 
     private <T> CompletableFuture<T> under(Places places, Pace pace, long deadline, Futures.Step<T> load) {

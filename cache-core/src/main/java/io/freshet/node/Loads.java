@@ -42,6 +42,7 @@ final class Loads<K, V> {
     private final NodeParts node;
     private final Clock clock;
     private final long maxWait;
+    private final Places asyncShare;
     private final Map<String, Flight<V>> flights = new ConcurrentHashMap<>();
 
     Loads(Levels<K, V> levels, CacheMeters meters, NodeParts node) {
@@ -49,6 +50,7 @@ final class Loads<K, V> {
         this.levels = levels;
         this.calls = new LoaderCalls<>(levels, meters, node);
         this.node = node;
+        this.asyncShare = node.loadCap().newAsyncShare();
         this.clock = node.clock();
         this.maxWait = node.settings().maxLoadWait().toNanos();
     }
@@ -73,6 +75,7 @@ final class Loads<K, V> {
         return node.loadCap()
                 .run(
                         caller,
+                        asyncShare,
                         clock.nanos() + maxWait,
                         () -> calls.call(lookups, loader, caller, caller.stamp(node.guard())));
     }
@@ -112,7 +115,7 @@ final class Loads<K, V> {
         if (missing.isEmpty()) {
             return completedFuture(new HashMap<>());
         }
-        return node.loadCap().run(caller, deadline, () -> {
+        return node.loadCap().run(caller, asyncShare, deadline, () -> {
             Stamp stamp = requireNonNull(caller.stamp(node.guard()));
             flight.start(stamp);
             return calls.call(missing, loader, caller, stamp);

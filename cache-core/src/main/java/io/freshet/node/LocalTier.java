@@ -9,7 +9,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One cache's L1. Every copy in it obeys the {@code asOf} rule, so a hit checks only time.
+ * One cache's L1. Every copy in it reflects every write that the node has applied, so a hit checks only time.
  *
  * <p>Thread-safe. Admission and eviction both run inside the key's {@code compute}, and whoever evicts has already
  * made admission refuse the old copies: either the copy is refused, or it is there to be evicted. Dropping replaces

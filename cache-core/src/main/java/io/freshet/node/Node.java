@@ -69,13 +69,13 @@ public final class Node implements Freshet, AutoCloseable {
         this.clock = clock;
         startedAt = clock.nanos();
         Puts puts = new Puts(clock);
-        TagTokens tokens = new TagTokens(scheduler);
+        TagTokens tokens = new TagTokens(scheduler.shortJobs());
         tiers.add(Tags.CACHE, tokens);
         pending = new PendingWrites(tiers, puts, clock);
-        progress = new Progress(tiers, pending, puts, settings.caches());
+        progress = new Progress(tiers, pending, puts, clock, settings.caches());
         prober = new Prober(outbox, progress, clock);
         follower = new Follower(log, progress);
-        Guard guard = new Guard(progress, pending, clock, timing);
+        Guard guard = new Guard(progress, pending, puts, clock, timing);
         // Each load under the cap may block one thread, and other reads must still get on.
         Executor resuming = scheduler.workers("reader", Math.min(settings.maxLoads(), MAX_READERS) + SPARE_READERS);
         Pace nonBlocking = Pace.resumingOn(resuming);

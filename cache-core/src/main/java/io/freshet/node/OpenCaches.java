@@ -36,8 +36,8 @@ final class OpenCaches {
                 throw new IllegalStateException("The cache " + name + " is already open with " + MAX_OPENINGS
                         + " other codecs. Open it once, and share it.");
             }
-            LocalTier<K, V> local =
-                    new LocalTier<>(keys, node.settings().caches().apply(name), node.scheduler(), named.meters());
+            LocalTier<K, V> local = new LocalTier<>(
+                    keys, node.settings().caches().apply(name), node.scheduler().shortJobs(), named.meters());
             named.meters().add(local);
             tiers.add(name, local);
             return new TieredCache<>(name, keys, values, local, named.meters(), node);

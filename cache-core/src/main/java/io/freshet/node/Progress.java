@@ -1,5 +1,6 @@
 package io.freshet.node;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.Version;
@@ -12,12 +13,14 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * Applies rounds, and proves from probes how fresh the node is.
@@ -36,6 +39,7 @@ final class Progress {
     private final LocalTiers tiers;
     private final PendingWrites pending;
     private final Puts puts;
+    private final Clock clock;
     private final Function<String, CacheSettings> settings;
     private final Lock lock = new ReentrantLock();
     private final Condition advanced = lock.newCondition();
@@ -44,9 +48,12 @@ final class Progress {
     private volatile LogView view = new LogView(LogView.NO_LOG);
     private volatile long freshAsOf = Clock.NEVER;
     private volatile long gaps;
+    private volatile long applyingSince = Long.MAX_VALUE;
 
-    Progress(LocalTiers tiers, PendingWrites pending, Puts puts, Function<String, CacheSettings> settings) {
+    Progress(
+            LocalTiers tiers, PendingWrites pending, Puts puts, Clock clock, Function<String, CacheSettings> settings) {
         this.puts = puts;
+        this.clock = clock;
         this.settings = settings;
         this.tiers = tiers;
         this.pending = pending;
@@ -59,6 +66,11 @@ final class Progress {
     /** Every write committed before this time has been applied. */
     long freshAsOf() {
         return freshAsOf;
+    }
+
+    /** When the round that is being applied began to be, or later than any time if none is. */
+    long applyingSince() {
+        return applyingSince;
     }
 
     /** Gaps after the first round of a log. */
@@ -75,24 +87,27 @@ final class Progress {
             if (round.logId() != view.logId || round.version() <= before) {
                 return;
             }
+            applyingSince = clock.nanos();
             boolean gap = view.isGap(round);
             view.note(round);
-            if (gap || round.clears().floor() > before) {
+            boolean all = gap || round.clears().floor() > before;
+            if (all) {
                 puts.noteGap();
             }
-            Set<Long> own = new HashSet<>();
-            for (OutboxRow row : round.rows()) {
-                if (pending.isSurelyOwn(row.writeId())) {
-                    own.add(row.writeId());
-                } else {
-                    puts.noteForeign(row);
-                }
-            }
-            tiers.dropIf(cache -> gap || view.lastClear(cache) > before);
-            round.rows().forEach(row -> tiers.evict(row.cache(), requireNonNullElse(row.keys(), List.of())));
+            Map<Boolean, List<OutboxRow>> byOwn =
+                    round.rows().stream().collect(Collectors.partitioningBy(row -> pending.isSurelyOwn(row.writeId())));
+            List<OutboxRow> own = requireNonNull(byOwn.get(true));
+            List<OutboxRow> foreign = requireNonNull(byOwn.get(false));
+            foreign.forEach(puts::noteForeign);
+            // An own write evicted when it was held, and whatever came in since is newer than it.
+            Set<String> onlyOwnClears = cleared(own);
+            onlyOwnClears.removeAll(cleared(foreign));
+            tiers.dropIf(cache -> all || (view.lastClear(cache) > before && !onlyOwnClears.contains(cache)));
+            foreign.forEach(row -> tiers.evict(row.cache(), requireNonNullElse(row.keys(), List.of())));
             view.advance(round);
+            applyingSince = Long.MAX_VALUE;
             round.rows().forEach(row -> pending.release(row.writeId()));
-            own.forEach(puts::arrived);
+            own.forEach(row -> puts.arrived(row.writeId()));
             if (gap && before > 0) {
                 gaps++;
             }
@@ -100,6 +115,13 @@ final class Progress {
         } finally {
             lock.unlock();
         }
+    }
+
+    private static Set<String> cleared(List<OutboxRow> rows) {
+        return rows.stream()
+                .filter(row -> row.keys() == null)
+                .map(OutboxRow::cache)
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     private Round withNormalSpellings(Round round) {

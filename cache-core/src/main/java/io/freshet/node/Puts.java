@@ -38,10 +38,11 @@ final class Puts {
     private final Map<String, Map<String, Put<?>>> committed = new ConcurrentHashMap<>();
     private final Map<Long, Set<Put<?>>> byWrite = new HashMap<>();
 
-    /** When an own write of a key last finished, or a foreign one was applied. */
-    private final InvalidationSlots lastWritten = new InvalidationSlots(SLOT_BITS);
+    // These hold times, not versions.
+    private final InvalidationSlots ownFinished = new InvalidationSlots(SLOT_BITS);
+    private final InvalidationSlots foreignNoted = new InvalidationSlots(SLOT_BITS);
 
-    private long lastGap = Clock.NEVER;
+    private volatile long lastGap = Clock.NEVER;
     private long bytes;
 
     Puts(Clock clock) {
@@ -60,16 +61,22 @@ final class Puts {
     /** Takes the put in, unless its key was written since its stamp. */
     void open(Put<?> put, PendingWrites pending) {
         locked(() -> {
-            long written = Math.max(
-                    Math.max(lastGap, pending.until(put.cache, put.key)),
-                    Math.max(
-                            lastWritten.lastInvalidated(put.cache, put.key),
-                            lastWritten.lastInvalidated(put.cache, ALL_KEYS)));
-            if (written < put.stamp.started) {
+            if (pending.until(put.cache, put.key) < put.stamp.started
+                    && isUnwrittenSince(put.cache, put.key, put.stamp)) {
                 dropAll(put.cache, List.of(put.key), Set.of());
                 open.computeIfAbsent(put.cache, cache -> new HashMap<>()).put(put.key, put);
             }
         });
+    }
+
+    /** Whether data read after the stamp reflects every write to the key that is applied and not pending. Takes no lock. */
+    boolean isUnwrittenSince(String cache, String key, Stamp stamp) {
+        return last(ownFinished, cache, key) < stamp.started
+                && Math.max(lastGap, last(foreignNoted, cache, key)) < stamp.settled;
+    }
+
+    private static long last(InvalidationSlots times, String cache, String key) {
+        return Math.max(times.lastInvalidated(cache, key), times.lastInvalidated(cache, ALL_KEYS));
     }
 
     /** An own write is about to commit the row. It drops every put of those keys but the ones that it carries. */
@@ -90,14 +97,14 @@ final class Puts {
 
     /** Call before an own write stops pending. */
     void noteOwn(String cache, @Nullable String key, long finished) {
-        locked(() -> lastWritten.note(cache, key == null ? ALL_KEYS : key, finished));
+        locked(() -> ownFinished.note(cache, key == null ? ALL_KEYS : key, finished));
     }
 
     /** Call before the row's keys are evicted. */
     void noteForeign(OutboxRow row) {
         locked(() -> {
             long now = clock.nanos();
-            requireNonNullElse(row.keys(), List.of(ALL_KEYS)).forEach(key -> lastWritten.note(row.cache(), key, now));
+            requireNonNullElse(row.keys(), List.of(ALL_KEYS)).forEach(key -> foreignNoted.note(row.cache(), key, now));
             dropAll(row.cache(), row.keys(), Set.of());
         });
     }

@@ -1,5 +1,7 @@
 package io.freshet.node;
 
+import io.freshet.runtime.Clock;
+
 /** A moment before a copy's data could have been read: the start of its load, or of the transaction around it. */
 public final class Stamp {
 
@@ -11,7 +13,16 @@ public final class Stamp {
     /** The node's clock at that moment. A copy from Redis has none. */
     final long started;
 
-    Stamp(LogView view, long asOf, long started) {
+    /** The same, or the start of a round that was half applied then: L1 may still have held what that evicts. */
+    final long settled;
+
+    /** For a copy from Redis. */
+    Stamp(LogView view, long asOf) {
+        this(view, asOf, Clock.NEVER, Clock.NEVER);
+    }
+
+    Stamp(LogView view, long asOf, long started, long settled) {
+        this.settled = settled;
         this.view = view;
         this.asOf = asOf;
         this.started = started;

@@ -61,7 +61,7 @@ public final class TieredCache<K, V> {
         this.levels = new Levels<>(name, codec, settings, local, meters, node);
         this.values = levels.values;
         this.loads = new Loads<>(levels, meters, node);
-        this.misses = new Misses(node.clock(), node.scheduler());
+        this.misses = new Misses(node.clock(), node.scheduler().shortJobs());
         this.meters = meters;
         this.node = node;
         this.callers = node.callers();

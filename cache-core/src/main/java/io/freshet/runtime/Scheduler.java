@@ -3,8 +3,10 @@ package io.freshet.runtime;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 
-/** Runs the protocol's background work: short jobs as an executor, and loops as repeated steps. */
-public interface Scheduler extends Executor {
+/** Runs the protocol's background work: jobs on executors, and loops as repeated steps. */
+public interface Scheduler {
+    /** For jobs that never block, such as Caffeine's upkeep. */
+    Executor shortJobs();
 
     /** Runs the step now and then again and again, never two at once. One step's blocking does not delay another's. */
     Loop repeat(String name, Step step);

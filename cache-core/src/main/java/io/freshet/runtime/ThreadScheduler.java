@@ -17,9 +17,10 @@ public final class ThreadScheduler implements Scheduler {
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
     private static final Duration CLOSE_WAIT = Duration.ofSeconds(5);
 
+    /** The pool itself: on any other executor, Caffeine leaves upkeep unfinished until the next access. */
     @Override
-    public void execute(Runnable job) {
-        ForkJoinPool.commonPool().execute(job);
+    public Executor shortJobs() {
+        return ForkJoinPool.commonPool();
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.freshet.AsyncCache;
 import io.freshet.OverloadedException;
 import io.freshet.Write;
 import io.freshet.log.OutboxRow;
@@ -88,6 +89,26 @@ class AsyncTest {
         first.complete("value");
 
         assertThat(second.join()).isEqualTo("value");
+    }
+
+    @Test
+    void futuresThatNeedAnotherCacheOnAnotherThreadLeaveItRoom() {
+        rig = new Rig(8, Duration.ofMinutes(1));
+        AsyncCache<String, String> inner = rig.open("inner").async();
+        CompletableFuture<String> later = new CompletableFuture<>();
+        List<CompletableFuture<String>> outers = IntStream.range(0, 100)
+                .mapToObj(i -> rig.cache
+                        .async()
+                        .get(
+                                "" + i,
+                                key -> later.thenComposeAsync(
+                                        ready -> inner.get(key, CompletableFuture::completedFuture))))
+                .toList();
+
+        later.complete("");
+
+        assertThat(CompletableFuture.allOf(outers.toArray(CompletableFuture<?>[]::new)))
+                .succeedsWithin(Duration.ofSeconds(30));
     }
 
     @Test

@@ -5,11 +5,15 @@ import static io.freshet.Source.L1;
 import static io.freshet.Source.L2;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.freshet.Codec;
+import io.freshet.FreshetCache;
+import io.freshet.KeyCodec;
 import io.freshet.Read;
 import io.freshet.log.OutboxRow;
 import io.freshet.log.Round;
 import io.freshet.log.RoundFormat;
 import io.freshet.shared.Mark;
+import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -95,6 +99,38 @@ class CopyRulesTest {
         rig.afterRedisRead = () -> invalidation.write(rig);
 
         assertThat(rig.read("k")).isEqualTo(new Read<>("new", DATABASE));
+    }
+
+    @Test
+    void aValueBuiltWhileARoundIsHalfAppliedIsNotStored() {
+        FreshetCache<String, String> outer = rig.open("outer");
+        KeyCodec<String> text = KeyCodec.of(String.class);
+        // Evicting from this cache is the moment between the round's other two evictions.
+        rig.node.cache(
+                "between",
+                new KeyCodec<String>() {
+                    @Override
+                    public List<String> toParts(String key) {
+                        return text.toParts(key);
+                    }
+
+                    @Override
+                    public String fromParts(List<String> parts) {
+                        rig.database.put("built from", outer.get("k", rig::get));
+                        return text.fromParts(parts);
+                    }
+                },
+                Codec.text());
+        rig.database.put("k", "old");
+        rig.get("k");
+
+        rig.outbox.add(new OutboxRow(0, "outer", List.of("k")));
+        rig.outbox.add(new OutboxRow(0, "between", List.of("k")));
+        rig.writeElsewhere("k", "new");
+        rig.publish();
+
+        assertThat(rig.database).containsEntry("built from", "old");
+        assertThat(outer.get("k", rig::get)).isEqualTo("new");
     }
 
     @Test

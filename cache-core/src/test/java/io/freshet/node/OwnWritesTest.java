@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import io.freshet.Read;
 import io.freshet.Version;
 import io.freshet.Write;
+import io.freshet.log.OutboxRow;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -51,6 +53,35 @@ class OwnWritesTest {
 
         assertThat(after.get()).isEqualTo("new");
         assertThat(rig.get("k")).isEqualTo("new");
+    }
+
+    @Test
+    void aLoadAfterAnOwnWriteOutlastsThatWritesRound() {
+        for (Runnable write : List.<Runnable>of(() -> rig.cache.invalidate("k"), rig.cache::clear)) {
+            write.run();
+            rig.cache.get("k", key -> "loaded before the round");
+            rig.publish();
+            assertThat(rig.cache.get("k")).isEqualTo("loaded before the round");
+
+            write.run();
+            rig.cache.get("k", key -> {
+                rig.publish();
+                return "loaded across the round";
+            });
+            assertThat(rig.cache.get("k")).isEqualTo("loaded across the round");
+        }
+    }
+
+    @Test
+    void butNotAnotherNodesWriteInTheSameRound() {
+        for (List<String> keys : Arrays.asList(List.of("k"), null)) {
+            rig.cache.clear();
+            rig.cache.get("k", key -> "old");
+            rig.outbox.add(new OutboxRow(0, "cache", keys));
+            rig.publish();
+
+            assertThat(rig.cache.get("k")).isNull();
+        }
     }
 
     @Test

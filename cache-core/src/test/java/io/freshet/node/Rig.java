@@ -303,8 +303,8 @@ final class Rig {
         }
 
         @Override
-        public void execute(Runnable job) {
-            job.run();
+        public Executor shortJobs() {
+            return Runnable::run;
         }
 
         @Override

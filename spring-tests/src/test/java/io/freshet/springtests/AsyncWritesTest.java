@@ -217,7 +217,7 @@ class AsyncWritesTest extends TwoNodes {
             Disposable subscription = call(returning, renameAfter(gate)).subscribe();
             gate.awaitArrival();
             subscription.dispose();
-            if (returning != Returning.EVICT_FUTURE) {
+            if (returning == Returning.EVICT_FLUX) {
                 Await.until(
                         "the cancellation has evicted",
                         () -> database.announced().stream()
@@ -230,11 +230,25 @@ class AsyncWritesTest extends TwoNodes {
     }
 
     @Test
+    void aCancelledMonoEvictsWhenItsWorkEndsAndNotBefore() {
+        try (Gate gate = new Gate()) {
+            Disposable subscription =
+                    call(Returning.EVICT_MONO, renameAfter(gate)).subscribe();
+            gate.awaitArrival();
+            subscription.dispose();
+            catchUp();
+            assertThat(database.announced()).isEmpty();
+        }
+
+        Await.until("B has the new name", () -> b.name(id).equals("new"));
+    }
+
+    @Test
     @Order(LAST)
-    void aCancellationReachesTheWork() {
+    void aCancellationReachesTheWorkOfAFlux() {
         AtomicBoolean cancelled = new AtomicBoolean();
 
-        items().evictMono(id, Mono.<Item>never().doOnCancel(() -> cancelled.set(true)))
+        items().evictFlux(id, Mono.<Item>never().doOnCancel(() -> cancelled.set(true)))
                 .subscribe()
                 .dispose();
 

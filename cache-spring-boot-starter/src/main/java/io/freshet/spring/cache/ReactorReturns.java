@@ -6,6 +6,7 @@ import io.freshet.Read;
 import io.freshet.node.Binding;
 import io.freshet.node.LoadFrame;
 import io.freshet.node.Visit;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -20,6 +21,7 @@ import org.springframework.transaction.reactive.TransactionSynchronization;
 import org.springframework.transaction.reactive.TransactionSynchronizationManager;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.context.ContextView;
 
@@ -30,6 +32,8 @@ import reactor.util.context.ContextView;
  * in one is invalidated again when it ends.
  */
 final class ReactorReturns extends Returns {
+    private static final Duration WORK_AFTER_CANCEL = Duration.ofMinutes(1);
+
     private final ReactiveAdapter adapter;
 
     ReactorReturns(ReactiveAdapter adapter, ResolvableType element) {
@@ -104,10 +108,21 @@ final class ReactorReturns extends Returns {
                     source.subscribe(subscriber);
                 }
             });
-            return settle(bound.onErrorResume(failure -> Mono.fromFuture(running.threw(failure, true), true)), running)
+            Flux<Object> work = settle(
+                            bound.onErrorResume(failure -> Mono.fromFuture(running.threw(failure, true), true)),
+                            running)
                     .doOnCancel(running::cancelled);
+            return adapter.isMultiValue() || transaction(context).isPresent() ? work : outlivingCancel(work, context);
         });
         return requireNonNull(adapter.fromPublisher(adapter.isMultiValue() ? settled : settled.singleOrEmpty()));
+    }
+
+    /** Cancelling would not stop a JDBC call, only the news of its end. */
+    private static Mono<Object> outlivingCancel(Flux<Object> work, ContextView context) {
+        Sinks.Empty<Object> left = Sinks.empty();
+        Mono<Object> bounded = work.singleOrEmpty().takeUntilOther(left.asMono().then(Mono.delay(WORK_AFTER_CANCEL)));
+        return Mono.fromFuture(() -> bounded.contextWrite(context).toFuture(), true)
+                .doOnCancel(left::tryEmitEmpty);
     }
 
     /** A single value waits for its write. Many flow as they come, and only the end waits. */

@@ -13,6 +13,7 @@ import io.freshet.Version;
 import io.freshet.runtime.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -139,14 +140,26 @@ public final class TieredCache<K, V> {
                     "A batch may hold " + FreshetCache.MAX_BATCH + " keys, not " + wanted.size());
         }
         Map<String, Lookup<K, V>> byText = new LinkedHashMap<>();
-        Map<K, Lookup<K, V>> byKey = new LinkedHashMap<>();
+        Map<K, Lookup<K, V>> byKey = new HashMap<>();
+        Map<K, Read<V>> answers = new LinkedHashMap<>();
+        boolean plain = reading.outer() == null && reading.atLeast() == null;
         for (K key : wanted) {
-            Lookup<K, V> lookup = lookup(key, reading);
-            byKey.put(key, byText.computeIfAbsent(lookup.text, text -> lookup));
+            Copy<V> copy = plain ? plainCopy(key) : null;
+            V value = copy == null ? null : values.of(copy);
+            // Also for a miss, to keep its place in the order.
+            answers.put(key, new Read<>(value, Source.L1));
+            if (copy != null && reading.wanted().test(value)) {
+                meters.l1Reads.increment();
+            } else {
+                Lookup<K, V> lookup = lookup(key, reading);
+                byKey.put(key, byText.computeIfAbsent(lookup.text, text -> lookup));
+            }
+        }
+        if (byKey.isEmpty()) {
+            return completedFuture(answers);
         }
         return resolve(new ArrayList<>(byText.values()), loader, caller(reading))
                 .thenApply(done -> {
-                    Map<K, Read<V>> answers = new LinkedHashMap<>();
                     byKey.forEach((key, lookup) -> answers.put(key, requireNonNull(lookup.answer())));
                     return answers;
                 });

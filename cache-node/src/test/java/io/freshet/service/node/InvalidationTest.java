@@ -5,10 +5,18 @@ import static io.freshet.service.node.Shop.A;
 import static io.freshet.service.node.Shop.B;
 import static io.freshet.service.node.Shop.SQL;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import io.freshet.spring.cache.FreshetCacheManager;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.cache.Cache;
+import org.springframework.cache.interceptor.SimpleKey;
 
 class InvalidationTest {
 
@@ -28,6 +36,19 @@ class InvalidationTest {
 
         B.cached(entry("products", id));
         B.getAfter(A.delete(newSku).expect(204), entry("products", id)).expect(404);
+    }
+
+    @Test
+    void aPostedKeyReachesWhatASpringApplicationCached() {
+        Cache reports = new FreshetCacheManager((io.freshet.node.Node) B.freshet()).getCache("reports");
+        UUID uuid = UUID.randomUUID();
+        List<Object> keys = List.of(42L, uuid, DayOfWeek.MONDAY, LocalDate.of(2024, 2, 29), new SimpleKey("a,b", 7));
+        keys.forEach(key -> await().until(() -> reports.get(key, () -> "old") != null && reports.get(key) != null));
+
+        A.post("reports/invalidations", "{\"keys\":[42,\"" + uuid + "\",\"MONDAY\",\"2024-02-29\",[\"a,b\",7]]}")
+                .expect(204);
+
+        keys.forEach(key -> await().until(() -> reports.get(key) == null));
     }
 
     @Test

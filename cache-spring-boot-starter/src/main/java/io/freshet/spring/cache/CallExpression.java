@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
 import org.springframework.core.DefaultParameterNameDiscoverer;
 import org.springframework.expression.EvaluationContext;
+import org.springframework.expression.spel.SpelCompilerMode;
 import org.springframework.expression.spel.SpelNode;
+import org.springframework.expression.spel.SpelParserConfiguration;
+import org.springframework.expression.spel.ast.CompoundExpression;
+import org.springframework.expression.spel.ast.MethodReference;
+import org.springframework.expression.spel.ast.PropertyOrFieldReference;
 import org.springframework.expression.spel.ast.VariableReference;
 import org.springframework.expression.spel.standard.SpelExpression;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
@@ -22,6 +27,9 @@ import org.springframework.expression.spel.standard.SpelExpressionParser;
 final class CallExpression {
     private static final String RESULT = "result";
     private static final int NOT_AN_ARGUMENT = -1;
+
+    /** Spring's own limit would fail an expression that tags each row of a long list. */
+    private static final int MAX_OPERATIONS = 100_000_000;
 
     final boolean usesResult;
 
@@ -45,7 +53,7 @@ final class CallExpression {
             Method method,
             EvaluationContext shared,
             Function<Call, Collection<? extends Cache>> caches) {
-        this.expression = new SpelExpressionParser().parseRaw(text);
+        this.expression = parse(text, method);
         this.shared = shared;
         this.caches = caches;
         this.parameterCount = method.getParameterCount();
@@ -64,6 +72,28 @@ final class CallExpression {
         soleArgument = tree instanceof VariableReference && !usesResult
                 ? argumentIndexes.getOrDefault(tree.toStringAST().substring(1), NOT_AN_ARGUMENT)
                 : NOT_AN_ARGUMENT;
+    }
+
+    /** Only a chain of getters is compiled. Other operators may convert differently then, and give another key. */
+    private static SpelExpression parse(String text, Method method) {
+        SpelExpression interpreted = parse(text, SpelCompilerMode.OFF, method);
+        SpelNode tree = interpreted.getAST();
+        boolean getters = tree instanceof CompoundExpression
+                && tree.getChild(0) instanceof VariableReference
+                && IntStream.range(1, tree.getChildCount())
+                        .mapToObj(tree::getChild)
+                        .allMatch(step -> step instanceof PropertyOrFieldReference
+                                || (step instanceof MethodReference && step.getChildCount() == 0));
+        return getters ? parse(text, SpelCompilerMode.MIXED, method) : interpreted;
+    }
+
+    private static SpelExpression parse(String text, SpelCompilerMode mode, Method method) {
+        SpelParserConfiguration configuration = SpelParserConfiguration.builder()
+                .compilerMode(mode)
+                .compilerClassLoader(method.getDeclaringClass().getClassLoader())
+                .maximumOperations(MAX_OPERATIONS)
+                .build();
+        return new SpelExpressionParser(configuration).parseRaw(text);
     }
 
     private static boolean mentionsResult(SpelNode node) {

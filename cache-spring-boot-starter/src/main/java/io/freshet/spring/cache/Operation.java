@@ -28,7 +28,7 @@ final class Operation {
     private final @Nullable CallExpression unless;
 
     /** Null if they may differ from call to call. */
-    private final @Nullable List<Cache> fixedCaches;
+    private final @Nullable List<SpringCache> fixedCaches;
 
     Operation(CacheOperation declared, Method specific, CachingBeans beans) {
         this.declared = declared;
@@ -47,9 +47,7 @@ final class Operation {
         fixedCaches = resolver.getClass() == SimpleCacheResolver.class
                         && ((AbstractCacheResolver) resolver).getCacheManager() instanceof FreshetCacheManager manager
                         && !declared.getCacheNames().isEmpty()
-                ? declared.getCacheNames().stream()
-                        .<Cache>map(manager::getCache)
-                        .toList()
+                ? declared.getCacheNames().stream().map(manager::getCache).toList()
                 : null;
     }
 
@@ -63,7 +61,7 @@ final class Operation {
     /** The cache, if it is always the same one and Freshet's. */
     @Nullable
     SpringCache soleCache() {
-        return fixedCaches != null && fixedCaches.size() == 1 ? (SpringCache) fixedCaches.get(0) : null;
+        return fixedCaches != null && fixedCaches.size() == 1 ? fixedCaches.get(0) : null;
     }
 
     boolean isFixed() {
@@ -87,10 +85,12 @@ final class Operation {
 
     /** Those of its caches that are Freshet's. */
     List<SpringCache> caches(Call call) {
-        return allCaches(call).stream()
-                .filter(SpringCache.class::isInstance)
-                .map(SpringCache.class::cast)
-                .toList();
+        return fixedCaches != null
+                ? fixedCaches
+                : allCaches(call).stream()
+                        .filter(SpringCache.class::isInstance)
+                        .map(SpringCache.class::cast)
+                        .toList();
     }
 
     /** For Freshet's own annotations, which work with no other cache. */

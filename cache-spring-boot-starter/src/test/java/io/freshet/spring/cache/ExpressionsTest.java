@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.cache.Cache;
@@ -16,6 +17,10 @@ import org.springframework.expression.ParseException;
 
 class ExpressionsTest extends OnEachProvider {
     record Score(long id) {}
+
+    public record Order(long id) {}
+
+    public record Invoice(String id) {}
 
     @CacheConfig("expressions")
     static class Expressions extends Counted {
@@ -52,6 +57,9 @@ class ExpressionsTest extends OnEachProvider {
         @Cacheable(key = "'rest ' + #rest + ' of ' + #root.args.length")
         public void rest(String first, long... rest) {}
 
+        @Cacheable(key = "#owner.id")
+        public void property(Object owner) {}
+
         @Cacheable(key = "#missing")
         public void nullKey() {}
 
@@ -84,6 +92,14 @@ class ExpressionsTest extends OnEachProvider {
         expressions.implicit("x");
 
         assertCached("root 1 x acme Expressions expressions", "implicitx");
+    }
+
+    @Test
+    void aPropertyGivesTheSameKeyHoweverOftenItIsReadAndOfWhateverClass() {
+        LongStream.range(0, 300).forEach(id -> expressions.property(new Order(id)));
+        expressions.property(new Invoice("invoice"));
+
+        assertCached(0L, 299L, "invoice");
     }
 
     @Test

@@ -85,6 +85,14 @@ class TagsTest extends TwoNodes {
     }
 
     @Test
+    void eachRowOfALongListMayBeATag() {
+        long[] ids = LongStream.rangeClosed(1, 9000).map(row -> -row).toArray();
+
+        assertThat(runsOnB(() -> List.of(1, 2).forEach(call -> onB.list(shelf, ids))))
+                .isEqualTo(1);
+    }
+
+    @Test
     void aTagTakesItsEntriesFromEveryCacheAndLeavesTheRest() {
         long other = newId();
         Runnable tagged = () -> {

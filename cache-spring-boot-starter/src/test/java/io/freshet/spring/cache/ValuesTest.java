@@ -317,10 +317,8 @@ class ValuesTest extends TwoNodes {
     void theNumberOfEntriesIsBounded() {
         LongStream.range(0, 100).forEach(key -> onA.name("small", key, "value"));
 
-        until("ten are left", () -> {
-            // Caffeine may leave the end of a burst until its next use.
-            onA.name("small", 0, "value");
-            return ((SpringCache) a.cache("small")).statistics().size() == 10;
-        });
+        until(
+                "ten are left",
+                () -> ((SpringCache) a.cache("small")).statistics().size() == 10);
     }
 }

@@ -45,7 +45,7 @@ class InvalidationTest {
         List<Object> keys = List.of(42L, uuid, DayOfWeek.MONDAY, LocalDate.of(2024, 2, 29), new SimpleKey("a,b", 7));
         keys.forEach(key -> await().until(() -> reports.get(key, () -> "old") != null && reports.get(key) != null));
 
-        A.post("reports/invalidations", "{\"keys\":[42,\"" + uuid + "\",\"MONDAY\",\"2024-02-29\",[\"a,b\",7]]}")
+        A.invalidate("reports", "{\"keys\":[42,\"" + uuid + "\",\"MONDAY\",\"2024-02-29\",[\"a,b\",7]]}")
                 .expect(204);
 
         keys.forEach(key -> await().until(() -> reports.get(key) == null));

@@ -233,8 +233,9 @@ class LoadingTest extends TwoNodes {
                 .flatMap(outer -> loads.mono(newId(), () -> Mono.just("inner")));
         List<CompletableFuture<String>> reads =
                 times(200, () -> loads.mono(newId(), nesting).toFuture());
-        gate.awaitArrivals(PLACES);
-        assertThat(gate.arrivals()).isEqualTo(PLACES);
+        int cachesShare = LOAD_CAP / 2;
+        gate.awaitArrivals(cachesShare);
+        assertThat(gate.arrivals()).isEqualTo(cachesShare);
 
         gate.open();
 

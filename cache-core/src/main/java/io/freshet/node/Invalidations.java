@@ -157,6 +157,11 @@ final class Invalidations {
         caches.values().forEach(in -> in.puts.clear());
     }
 
+    boolean hasUnwritten() {
+        return !unwrittenProvisional.isEmpty()
+                || caches.values().stream().anyMatch(in -> in.unwrittenClear || !in.unwrittenKeys.isEmpty());
+    }
+
     /** Returns rows for what was added since the last call. */
     List<OutboxRow> takeUnwritten(long writeId) {
         List<OutboxRow> rows = new ArrayList<>(unwrittenProvisional);

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Thread-safe, under each key's lock. A put on a thread that missed answers that thread's last miss, which nobody
  * else can take from it. Any other put may be a write, or the late answer to any miss. So it counts from the earliest
- * and uses one up, and the last asynchronous miss stays a while longer in case it was not the one answered.
+ * and uses one up, and that one stays a while longer in case it was not the one answered.
  */
 final class Misses {
     private static final int MAX_KEYS = 100_000;
@@ -34,6 +34,8 @@ final class Misses {
 
     /** How long a miss holds for puts on other threads. */
     private static final long HANDOVER = Duration.ofMinutes(1).toNanos();
+
+    private static final long NO_THREAD = -1;
 
     private record Miss(long at, Stamp stamp) {}
 
@@ -48,6 +50,9 @@ final class Misses {
 
         @Nullable
         Miss lingering;
+
+        /** The thread that used it up, if that cannot be the one that answers it again. */
+        long lingeringExceptFor;
     }
 
     private final Cache<String, OfKey> byKey;
@@ -115,16 +120,21 @@ final class Misses {
                 .filter(miss -> miss.at() > recent)
                 .forEach(possible::add);
         misses.handed.clear();
+        if (misses.lingering != null && misses.lingering.at() <= recent) {
+            misses.lingering = null;
+        }
         while (!misses.async.isEmpty() && misses.async.getFirst().at() <= recent) {
             misses.async.removeFirst();
         }
         if (!misses.async.isEmpty()) {
             possible.add(misses.async.getFirst());
             misses.lingering = misses.async.removeLast();
-        } else if (misses.lingering != null && misses.lingering.at() > recent) {
+            misses.lingeringExceptFor = NO_THREAD;
+        } else if (!possible.isEmpty()) {
+            misses.lingering = possible.get(possible.size() - 1);
+            misses.lingeringExceptFor = thread();
+        } else if (misses.lingering != null && misses.lingeringExceptFor != thread()) {
             possible.add(misses.lingering);
-        } else {
-            misses.lingering = null;
         }
         return possible;
     }

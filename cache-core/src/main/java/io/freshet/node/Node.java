@@ -16,14 +16,12 @@ import io.freshet.runtime.Scheduler;
 import io.freshet.runtime.Timing;
 import io.freshet.shared.SharedEntries;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.sql.Connection;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -200,7 +198,7 @@ public final class Node implements Freshet, AutoCloseable {
     public Transaction begin(
             @Nullable Stamp start,
             boolean readOnly,
-            @Nullable Supplier<Connection> connection,
+            @Nullable OwnConnection connection,
             @Nullable Transaction enclosing) {
         return new Transaction(parts.writer(), start, readOnly, connection, enclosing);
     }
@@ -210,5 +208,8 @@ public final class Node implements Freshet, AutoCloseable {
         probeLoop.close();
         followLoop.close();
         follower.close();
+        if (!Thread.currentThread().isInterrupted()) {
+            parts.writer().drain();
+        }
     }
 }

@@ -16,7 +16,7 @@ public final class Stamp {
     /** The same, or the start of a round that was half applied then: L1 may still have held what that evicts. */
     final long settled;
 
-    /** For a copy from Redis. */
+    /** For data that may have been read at any time, as a copy from Redis was. */
     Stamp(LogView view, long asOf) {
         this(view, asOf, Clock.NEVER, Clock.NEVER);
     }

@@ -117,9 +117,7 @@ public final class TieredCache<K, V> {
             account(lookups, caller);
             if (mayPut && lookup.answer() == null) {
                 meters.misses.increment();
-                if (asked != null) {
-                    misses.note(lookup.text, asked, reading.async());
-                }
+                misses.note(lookup.text, asked != null ? asked : new Stamp(progress.view(), 0), reading.async());
             } else if (mayPut && !reading.async()) {
                 misses.found(lookup.text);
             }

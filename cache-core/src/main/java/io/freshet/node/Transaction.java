@@ -2,10 +2,8 @@ package io.freshet.node;
 
 import io.freshet.Version;
 import io.freshet.Write;
-import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +29,7 @@ public final class Transaction implements Write {
     private final Writer writer;
     private final @Nullable Stamp start;
     private final boolean readOnly;
-    private final @Nullable Supplier<Connection> connection;
+    private final @Nullable OwnConnection connection;
     private final @Nullable Transaction enclosing;
     private final Invalidations invalidations;
     private final List<Runnable> stores = new ArrayList<>();
@@ -47,7 +45,7 @@ public final class Transaction implements Write {
             Writer writer,
             @Nullable Stamp start,
             boolean readOnly,
-            @Nullable Supplier<Connection> connection,
+            @Nullable OwnConnection connection,
             @Nullable Transaction enclosing) {
         this.invalidations = writer.newInvalidations();
         this.enclosing = enclosing;
@@ -97,8 +95,13 @@ public final class Transaction implements Write {
         }
     }
 
-    private boolean flush(Supplier<Connection> own) {
+    private boolean flush(OwnConnection own) {
         joined.forEach(change -> change.addProvisionalClears(invalidations));
+        if (invalidations.hasUnwritten() && !own.reachesOutbox()) {
+            writtenDistrusted = true;
+            readsMayBeUndone = true;
+            return false;
+        }
         return writer.appendIn(own, invalidations, writeId);
     }
 

@@ -2,6 +2,7 @@ package io.freshet.node;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.freshet.OverloadedException;
 import io.freshet.Version;
@@ -10,7 +11,9 @@ import io.freshet.log.OutboxRow;
 import io.freshet.outbox.Outbox;
 import io.freshet.runtime.Clock;
 import io.freshet.runtime.Scheduler;
+import io.freshet.runtime.Waits;
 import java.sql.Connection;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -30,6 +33,7 @@ final class Writer {
     private static final Logger LOG = LoggerFactory.getLogger(Writer.class);
     private static final int MAX_QUEUED = 10_000;
     private static final int ASYNC_WRITERS = 4;
+    private static final Duration DRAIN_WAIT = Duration.ofSeconds(10);
 
     private final Semaphore queued = new Semaphore(MAX_QUEUED);
     private final Set<String> refused = ConcurrentHashMap.newKeySet();
@@ -148,6 +152,16 @@ final class Writer {
         }
     }
 
+    /** Gives the asynchronous writes that are queued some time to commit. */
+    void drain() {
+        if (!Waits.upTo(DRAIN_WAIT.toNanos(), nanos -> queued.tryAcquire(MAX_QUEUED, nanos, NANOSECONDS))) {
+            LOG.error(
+                    "{} invalidations were not written before the node closed", MAX_QUEUED - queued.availablePermits());
+            return;
+        }
+        queued.release(MAX_QUEUED);
+    }
+
     Invalidations newInvalidations() {
         return new Invalidations(puts);
     }
@@ -177,7 +191,7 @@ final class Writer {
     }
 
     /** Returns whether anything was still unwritten. */
-    boolean appendIn(Supplier<Connection> transaction, Invalidations invalidations, long writeId) {
+    boolean appendIn(OwnConnection transaction, Invalidations invalidations, long writeId) {
         List<OutboxRow> rows = hold(invalidations, writeId);
         if (!rows.isEmpty()) {
             outbox.append(transaction.get(), rows);

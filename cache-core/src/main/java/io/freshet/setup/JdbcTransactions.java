@@ -8,9 +8,13 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs plain JDBC transactions, and shows them to a node. Thread-safe. */
 final class JdbcTransactions implements Transactions {
+    private static final Logger LOG = LoggerFactory.getLogger(JdbcTransactions.class);
+
     @SuppressWarnings("ThreadLocalUsage") // One for each node.
     private final ThreadLocal<@Nullable Transaction> open = new ThreadLocal<>();
 
@@ -39,8 +43,13 @@ final class JdbcTransactions implements Transactions {
         boolean autoCommit = connection.getAutoCommit();
         connection.setAutoCommit(false);
         return () -> {
-            connection.rollback();
-            connection.setAutoCommit(autoCommit);
+            try {
+                connection.rollback();
+                connection.setAutoCommit(autoCommit);
+            } catch (SQLException e) {
+                // After a commit, a caller who saw this would do its work again.
+                LOG.warn("A connection failed after its transaction had ended", e);
+            }
         };
     }
 

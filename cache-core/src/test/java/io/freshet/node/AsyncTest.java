@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -181,6 +182,22 @@ class AsyncTest {
                 .last()
                 .extracting(OutboxRow::keys)
                 .isNull();
+    }
+
+    @Test
+    void closingWaitsForQueuedWrites() throws Exception {
+        List<Runnable> queue = new ArrayList<>();
+        rig.workers = queue::add;
+        var unused = rig.cache.async().invalidate("k");
+        rig.workers = Runnable::run;
+
+        FutureTask<Integer> closed = Rig.untilBlocked(() -> {
+            rig.node.close();
+            return rig.outbox.size();
+        });
+        queue.forEach(Runnable::run);
+
+        assertThat(closed.get()).isOne();
     }
 
     @Test

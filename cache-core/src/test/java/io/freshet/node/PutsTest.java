@@ -227,6 +227,28 @@ class PutsTest {
     }
 
     @Test
+    void aMissThatWasHandedToAnotherThreadOutlastsAWritersPut() {
+        cache.get("k");
+
+        for (String value : List.of("the writer's", "the reader's, which is old")) {
+            CompletableFuture.runAsync(() -> cache.put("k", value), job -> new Thread(job).start())
+                    .join();
+        }
+
+        assertThat(cache.get("k")).isNull();
+    }
+
+    @Test
+    void aPutAfterAMissOfUnknownAgeIsNotKept() {
+        rig.inSession = true;
+        cache.get("k");
+
+        cache.put("k", "what the session read at some time");
+
+        assertThat(cache.get("k")).isNull();
+    }
+
+    @Test
     void aQuickAnswerToALateMissDoesNotFreeASlowOne() {
         cache.async().get("k").join();
         rig.writeElsewhere("k", "new");

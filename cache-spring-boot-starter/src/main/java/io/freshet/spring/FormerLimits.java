@@ -23,9 +23,11 @@ import org.springframework.util.StringUtils;
  * replace them. It may rely on an entry's being gone by then.
  *
  * @param ttlByCache by relaxed name
+ * @param computesKeyPrefix whether its own code gave Redis keys their prefix, which may be what keeps tenants apart
  */
-record FormerLimits(Optional<Duration> ttl, Map<String, Duration> ttlByCache, Optional<Long> entries) {
-    private static final FormerLimits NONE = new FormerLimits(Optional.empty(), Map.of(), Optional.empty());
+record FormerLimits(
+        Optional<Duration> ttl, Map<String, Duration> ttlByCache, Optional<Long> entries, boolean computesKeyPrefix) {
+    private static final FormerLimits NONE = new FormerLimits(Optional.empty(), Map.of(), Optional.empty(), false);
     private static final Duration SHORTEST = Duration.ofMillis(1);
     private static final Duration LONGEST = Duration.ofDays(3650);
 
@@ -40,7 +42,8 @@ record FormerLimits(Optional<Duration> ttl, Map<String, Duration> ttlByCache, Op
         return new FormerLimits(
                 binder.bind("freshet.defaults.ttl", String.class).isBound() ? Optional.empty() : ttl,
                 redis.ttlByCache,
-                caffeine.entries);
+                caffeine.entries,
+                redis.computesKeyPrefix);
     }
 
     Optional<Duration> ttlOf(String cache) {
@@ -53,7 +56,7 @@ record FormerLimits(Optional<Duration> ttl, Map<String, Duration> ttlByCache, Op
         return ClassUtils.isPresent(
                         "org.springframework.data.redis.cache.RedisCacheManager", FormerLimits.class.getClassLoader())
                 ? FormerRedisLifetimes.in(beans, property)
-                : new FormerLimits(property, Map.of(), Optional.empty());
+                : new FormerLimits(property, Map.of(), Optional.empty(), false);
     }
 
     /** To Redis's manager, zero or less means no expiry. */
@@ -79,12 +82,13 @@ record FormerLimits(Optional<Duration> ttl, Map<String, Duration> ttlByCache, Op
                 policy.eviction().filter(eviction -> !eviction.isWeighted()).map(Policy.Eviction::getMaximum);
         if (entries.equals(Optional.of(0L))) {
             // Caffeine's way of caching nothing.
-            return new FormerLimits(Optional.of(Duration.ZERO), Map.of(), Optional.empty());
+            return new FormerLimits(Optional.of(Duration.ZERO), Map.of(), Optional.empty(), false);
         }
         return new FormerLimits(
                 policy.expireAfterWrite().or(policy::expireAfterAccess).map(Policy.FixedExpiration::getExpiresAfter),
                 Map.of(),
-                entries);
+                entries,
+                false);
     }
 
     private static Caffeine<Object, Object> parse(String spec) {

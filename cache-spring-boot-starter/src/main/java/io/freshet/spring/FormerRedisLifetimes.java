@@ -4,10 +4,12 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.cache.autoconfigure.RedisCacheManagerBuilderCustomizer;
+import org.springframework.data.redis.cache.CacheKeyPrefix;
 import org.springframework.data.redis.cache.RedisCacheConfiguration;
 import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.data.redis.cache.RedisCacheManager.RedisCacheManagerBuilder;
@@ -33,7 +35,13 @@ final class FormerRedisLifetimes {
                     .flatMap(FormerRedisLifetimes::ttl)
                     .ifPresent(ttl -> byCache.put(CacheNameBinding.relaxed(name), ttl));
         }
-        return new FormerLimits(ttl(builder.cacheDefaults()), byCache, Optional.empty());
+        boolean computesPrefix = Stream.concat(
+                        Stream.of(builder.cacheDefaults()),
+                        builder.getConfiguredCaches().stream()
+                                .flatMap(name -> builder.getCacheConfigurationFor(name).stream()))
+                .anyMatch(
+                        configuration -> configuration.getKeyPrefix().getClass().getNestHost() != CacheKeyPrefix.class);
+        return new FormerLimits(ttl(builder.cacheDefaults()), byCache, Optional.empty(), computesPrefix);
     }
 
     private static Optional<Duration> ttl(RedisCacheConfiguration configuration) {

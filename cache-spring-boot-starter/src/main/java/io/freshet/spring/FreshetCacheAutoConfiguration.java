@@ -1,5 +1,6 @@
 package io.freshet.spring;
 
+import io.freshet.MisconfigurationException;
 import io.freshet.node.Node;
 import io.freshet.spring.cache.CachingAdvisors;
 import io.freshet.spring.cache.FreshetCacheManager;
@@ -39,8 +40,15 @@ public final class FreshetCacheAutoConfiguration {
     FreshetCacheManager freshetCacheManager(
             Node node,
             CacheProperties properties,
+            FormerLimits former,
             ObjectProvider<CacheManagerCustomizer<?>> customizers,
             ObjectProvider<MeterRegistry> registry) {
+        if (former.computesKeyPrefix()) {
+            throw new MisconfigurationException(
+                    "A RedisCacheConfiguration computes its key prefix. Freshet would not apply it, so callers whom it keeps apart would share entries.",
+                    "If the prefix names a tenant, put that into the keys with a KeyGenerator or CacheResolver. Then remove computePrefixWith. "
+                            + "To stay on Redis for now, set spring.cache.type=redis.");
+        }
         FreshetCacheManager manager = manager(node, customizers, registry);
         properties.getCacheNames().forEach(manager::getCache);
         return manager;

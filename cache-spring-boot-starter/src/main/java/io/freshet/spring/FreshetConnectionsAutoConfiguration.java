@@ -24,7 +24,7 @@ import org.springframework.kafka.security.jaas.KafkaJaasLoginModuleInitializer;
 @AutoConfiguration(after = FreshetOffAutoConfiguration.class)
 @ConditionalOnMissingBean(NoOpFreshet.class)
 @Import(CacheNameBinding.class)
-@EnableConfigurationProperties({FreshetProperties.class, DataRedisProperties.class})
+@EnableConfigurationProperties({FreshetProperties.class, DataRedisProperties.class, KafkaProperties.class})
 public final class FreshetConnectionsAutoConfiguration {
 
     @Bean
@@ -55,18 +55,17 @@ public final class FreshetConnectionsAutoConfiguration {
             OwnPool pool,
             RedisServers redis,
             KafkaProperties kafka,
-            KafkaConnectionDetails kafkaDetails,
+            ObjectProvider<KafkaConnectionDetails> kafkaDetails,
             ObjectProvider<KafkaJaasLoginModuleInitializer> jaas) {
         // Left to itself, it would install spring.kafka.jaas only after Freshet has connected.
         jaas.ifUnique(KafkaJaasLoginModuleInitializer::afterSingletonsInstantiated);
+        var admin = KafkaConfigBuilder.of(kafka).admin();
+        KafkaConnectionDetails details = kafkaDetails.getIfAvailable();
         return new Connections(
                 new Namespace(properties.namespace()),
                 properties.initialize(),
                 pool.dataSource(),
-                KafkaConfigBuilder.of(kafka)
-                        .admin()
-                        .withConnectionDetails(kafkaDetails)
-                        .build(),
+                (details == null ? admin : admin.withConnectionDetails(details)).build(),
                 redis);
     }
 }

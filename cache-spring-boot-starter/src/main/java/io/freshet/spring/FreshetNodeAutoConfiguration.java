@@ -41,9 +41,13 @@ public final class FreshetNodeAutoConfiguration {
     }
 
     @Bean
-    SettingsByCache freshetSettingsByCache(
-            FreshetProperties properties, Environment environment, ListableBeanFactory beans) {
-        return new SettingsByCache(properties, FormerLimits.in(environment, beans));
+    FormerLimits freshetFormerLimits(Environment environment, ListableBeanFactory beans) {
+        return FormerLimits.in(environment, beans);
+    }
+
+    @Bean
+    SettingsByCache freshetSettingsByCache(FreshetProperties properties, FormerLimits former) {
+        return new SettingsByCache(properties, former);
     }
 
     /** Never lazy: a node must see transactions begin, and a misconfiguration must stop start-up. */
@@ -67,10 +71,11 @@ public final class FreshetNodeAutoConfiguration {
                 properties.loads().maxWait(),
                 caches::of,
                 codecs);
+        String outboxUrl = pool.url();
         // Started first, since the node waits for a round and this may be the only publisher.
         publisher.getIfAvailable();
         Node node = connections.startNode(settings, transactions, registry.getIfUnique(CompositeMeterRegistry::new));
-        transactions.attach(node, pool.application());
+        transactions.attach(node, pool.application(), outboxUrl);
         return node;
     }
 

@@ -2,8 +2,11 @@ package io.freshet.spring;
 
 import com.zaxxer.hikari.HikariConfigMXBean;
 import com.zaxxer.hikari.HikariDataSource;
+import io.freshet.FreshetException;
 import io.freshet.MisconfigurationException;
 import io.freshet.setup.Connections;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import javax.sql.DataSource;
 import org.springframework.boot.jdbc.DataSourceBuilder;
@@ -68,6 +71,15 @@ final class OwnPool implements AutoCloseable {
 
     DataSource dataSource() {
         return pool;
+    }
+
+    /** As the driver reports it. */
+    String url() {
+        try (Connection connection = pool.getConnection()) {
+            return connection.getMetaData().getURL();
+        } catch (SQLException e) {
+            throw new FreshetException("Could not reach the database", e);
+        }
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.freshet.spring;
 
 import io.freshet.node.Node;
+import io.freshet.node.OwnConnection;
 import io.freshet.node.Stamp;
 import io.freshet.node.Transaction;
 import io.freshet.node.Transactions;
@@ -31,7 +32,7 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
 
     private static final Logger LOG = LoggerFactory.getLogger(SpringTransactions.class);
 
-    private record Attached(Node node, DataSource dataSource) {}
+    private record Attached(Node node, DataSource dataSource, String outboxUrl) {}
 
     private record Beginning(
             TransactionExecution execution, @Nullable Stamp stamp) {}
@@ -46,11 +47,11 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
     private final AtomicBoolean warned = new AtomicBoolean();
     private volatile @Nullable Attached attached;
 
-    void attach(Node node, DataSource dataSource) {
+    void attach(Node node, DataSource dataSource, String outboxUrl) {
         // Transaction managers bind their connection under this proxy's target.
         DataSource target =
                 dataSource instanceof TransactionAwareDataSourceProxy proxy ? proxy.getTargetDataSource() : null;
-        attached = new Attached(node, target == null ? dataSource : target);
+        attached = new Attached(node, target == null ? dataSource : target, outboxUrl);
     }
 
     @Override
@@ -105,12 +106,14 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
     public @Nullable Connection uncommittedConnection() {
         Attached to = attached;
         ConnectionHolder holder = to == null ? null : connection(to);
-        if (holder == null || holder.getConnectionHandle() == null) {
+        if (to == null || holder == null || holder.getConnectionHandle() == null) {
             return null;
         }
         try {
             Connection connection = holder.getConnection();
-            return connection.getAutoCommit() || connection.isReadOnly() ? null : connection;
+            return connection.getAutoCommit() || connection.isReadOnly() || !reachesOutbox(connection, to)
+                    ? null
+                    : connection;
         } catch (SQLException e) {
             // A broken connection commits nothing.
             return null;
@@ -141,7 +144,7 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
         Participation owner = owner(bound);
         ConnectionHolder own = transactional && owner == null ? bound : null;
         Transaction enclosing = owner == null || owner.hasEnded() ? null : owner.transaction;
-        Transaction transaction = to.node().begin(start, readOnly, own == null ? null : own::getConnection, enclosing);
+        Transaction transaction = to.node().begin(start, readOnly, own == null ? null : new Bound(own, to), enclosing);
         Participation joined = new Participation(transaction, own, innermost.get(), this::completed);
         TransactionSynchronizationManager.registerSynchronization(joined);
         innermost.set(joined);
@@ -150,7 +153,13 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
 
     private void completed(Participation done) {
         innermost.set(done.outer);
-        if (done.connection == null && done.transaction.hasInvalidated() && warned.compareAndSet(false, true)) {
+        if (done.connection == null && done.transaction.hasInvalidated()) {
+            warnOfSeparateCommit();
+        }
+    }
+
+    private void warnOfSeparateCommit() {
+        if (warned.compareAndSet(false, true)) {
             LOG.warn(
                     "A transaction that cannot write to Freshet's outbox invalidated a cache. Its invalidations commit "
                             + "by themselves, so a crash just after its commit could lose them.");
@@ -166,6 +175,40 @@ final class SpringTransactions implements Transactions, BeanPostProcessor {
     private static boolean isActive() {
         return TransactionSynchronizationManager.isSynchronizationActive()
                 && TransactionSynchronizationManager.isActualTransactionActive();
+    }
+
+    /** A routing data source, or Hibernate with a database for each tenant, may hand out a connection to any database. */
+    private static boolean reachesOutbox(Connection connection, Attached to) {
+        try {
+            return to.outboxUrl().equals(connection.getMetaData().getURL());
+        } catch (SQLException e) {
+            // It is broken, and the statement that follows fails the transaction.
+            return true;
+        }
+    }
+
+    private final class Bound implements OwnConnection {
+        private final ConnectionHolder holder;
+        private final Attached to;
+
+        Bound(ConnectionHolder holder, Attached to) {
+            this.holder = holder;
+            this.to = to;
+        }
+
+        @Override
+        public Connection get() {
+            return holder.getConnection();
+        }
+
+        @Override
+        public boolean reachesOutbox() {
+            boolean reaches = SpringTransactions.reachesOutbox(get(), to);
+            if (!reaches) {
+                warnOfSeparateCommit();
+            }
+            return reaches;
+        }
     }
 
     private final class Listener implements TransactionExecutionListener {

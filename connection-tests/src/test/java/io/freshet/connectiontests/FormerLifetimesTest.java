@@ -1,5 +1,7 @@
 package io.freshet.connectiontests;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.freshet.testing.Await;
 import java.time.Duration;
@@ -40,11 +42,23 @@ class FormerLifetimesTest {
                 builder -> builder.withCacheConfiguration("long", lasting(Duration.ofHours(1)))
                         .withCacheConfiguration("replaced", lasting(SHORT));
         try (Shop shop = new Shop(settings, beans -> {
-            beans.registerBean(RedisCacheConfiguration.class, () -> lasting(SHORT));
+            beans.registerBean(
+                    RedisCacheConfiguration.class, () -> lasting(SHORT).prefixCacheNameWith("fixed"));
             beans.registerBean(RedisCacheManagerBuilderCustomizer.class, () -> perCache);
         })) {
             expectToLapse(shop, List.of("other"), List.of("long", "replaced"));
         }
+    }
+
+    @Test
+    void aComputedKeyPrefixStopsStartUpSinceItMayKeepTenantsApart() {
+        RedisCacheConfiguration byTenant =
+                lasting(SHORT).computePrefixWith(cache -> Thread.currentThread().getName() + cache);
+
+        assertThatThrownBy(() -> new Shop(
+                        Shop.newSettings(), beans -> beans.registerBean(RedisCacheConfiguration.class, () -> byTenant)))
+                .rootCause()
+                .hasMessageContaining("computePrefixWith");
     }
 
     @Test

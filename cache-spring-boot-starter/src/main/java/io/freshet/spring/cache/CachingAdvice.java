@@ -17,6 +17,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.aop.Pointcut;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.support.StaticMethodMatcherPointcut;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.interceptor.CacheInterceptor;
@@ -49,7 +50,9 @@ final class CachingAdvice {
     CachingAdvice(ConfigurableBeanFactory beans, CacheOperationSource source) {
         this.source = source;
         this.beans = beans;
-        spring = SingletonSupplier.of(() -> beans.getBean("cacheInterceptor", CacheInterceptor.class));
+        spring = SingletonSupplier.of(() -> beans.getBean(
+                CachingAdvisors.springsBean((ListableBeanFactory) beans, "cacheInterceptor", CacheInterceptor.class),
+                CacheInterceptor.class));
         setUp = SingletonSupplier.of(() -> new CachingBeans(beans, spring.get()));
     }
 

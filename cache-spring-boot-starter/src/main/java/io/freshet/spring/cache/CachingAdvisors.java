@@ -2,6 +2,8 @@ package io.freshet.spring.cache;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.Advisor;
@@ -9,6 +11,7 @@ import org.springframework.aop.Pointcut;
 import org.springframework.aop.support.DefaultPointcutAdvisor;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.BeanFactoryAware;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.annotation.AnnotatedBeanDefinition;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -21,6 +24,7 @@ import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.config.CacheManagementConfigUtils;
 import org.springframework.cache.interceptor.CacheOperationSource;
 import org.springframework.core.Ordered;
+import org.springframework.transaction.config.TransactionManagementConfigUtils;
 
 /** Replaces the advisor of {@code @EnableCaching}, if the application has one, with the two of {@link CachingAdvice}. */
 public final class CachingAdvisors implements BeanFactoryPostProcessor, SmartInitializingSingleton, BeanFactoryAware {
@@ -42,14 +46,43 @@ public final class CachingAdvisors implements BeanFactoryPostProcessor, SmartIni
         if (!beans.containsBeanDefinition(OUTSIDE) || !(beans instanceof BeanDefinitionRegistry registry)) {
             return;
         }
-        registry.removeBeanDefinition(OUTSIDE);
-        // Transactions have the lowest precedence by default. Among equals, the advisor registered last is innermost.
-        registry.registerBeanDefinition(
-                OUTSIDE, definition("outside", Math.min(declaredOrder(beans), Ordered.LOWEST_PRECEDENCE - 1)));
-        registry.registerBeanDefinition(INSIDE, definition("inside", Ordered.LOWEST_PRECEDENCE));
+        // Among advisors of equal order, the one registered first is outermost. So all are registered again, in turn.
+        List<String> advisors = new ArrayList<>(List.of(beans.getBeanNamesForType(Advisor.class, true, false)));
+        advisors.removeIf(name -> !beans.containsBeanDefinition(name));
+        moveOutsideTransactions(advisors, beans);
+        String source = springsBean(beans, "cacheOperationSource", CacheOperationSource.class);
+        BeanDefinition outside = definition("outside", source, declaredOrder(beans));
+        for (String name : advisors) {
+            BeanDefinition definition = name.equals(OUTSIDE) ? outside : beans.getBeanDefinition(name);
+            registry.removeBeanDefinition(name);
+            registry.registerBeanDefinition(name, definition);
+        }
+        registry.registerBeanDefinition(INSIDE, definition("inside", source, Ordered.LOWEST_PRECEDENCE));
+    }
+
+    /** A hit should open no transaction, but it must never pass by one of the application's own advisors. */
+    private static void moveOutsideTransactions(List<String> advisors, ConfigurableListableBeanFactory beans) {
+        int transactions = advisors.indexOf(TransactionManagementConfigUtils.TRANSACTION_ADVISOR_BEAN_NAME);
+        int caching = advisors.indexOf(OUTSIDE);
+        if (transactions >= 0
+                && transactions < caching
+                && advisors.subList(transactions, caching).stream()
+                        .allMatch(name ->
+                                beans.getBeanDefinition(name).getRole() == BeanDefinition.ROLE_INFRASTRUCTURE)) {
+            advisors.add(caching, advisors.remove(transactions));
+        }
+    }
+
+    /** XML configuration gives them generated names. */
+    static String springsBean(ListableBeanFactory beans, String usualName, Class<?> type) {
+        return beans.containsBean(usualName) ? usualName : beans.getBeanNamesForType(type, true, false)[0];
     }
 
     private static int declaredOrder(ConfigurableListableBeanFactory beans) {
+        Object inXml = beans.getBeanDefinition(OUTSIDE).getPropertyValues().get("order");
+        if (inXml != null) {
+            return Integer.parseInt(inXml.toString());
+        }
         for (String name : beans.getBeanDefinitionNames()) {
             if (beans.getBeanDefinition(name) instanceof AnnotatedBeanDefinition annotated) {
                 var enabling = annotated.getMetadata().getAnnotations().get(EnableCaching.class);
@@ -61,10 +94,10 @@ public final class CachingAdvisors implements BeanFactoryPostProcessor, SmartIni
         return Ordered.LOWEST_PRECEDENCE;
     }
 
-    private static BeanDefinition definition(String factoryMethod, int order) {
+    private static BeanDefinition definition(String factoryMethod, String source, int order) {
         return BeanDefinitionBuilder.rootBeanDefinition(Advisor.class)
                 .setFactoryMethodOnBean(factoryMethod, BEAN_NAME)
-                .addConstructorArgReference("cacheOperationSource")
+                .addConstructorArgReference(source)
                 .addConstructorArgValue(order)
                 .setRole(BeanDefinition.ROLE_INFRASTRUCTURE)
                 .getBeanDefinition();

@@ -98,10 +98,15 @@ final class KeyFields {
         if (!comparesItself || type.isRecord()) {
             return values;
         }
+        List<@Nullable Object> all = new ArrayList<>(values);
         blankIgnored(key, values);
         int[] counting = IntStream.range(0, values.size())
                 .filter(i -> !Objects.equals(values.get(i), blank(fields.get(i))))
                 .toArray();
+        if (counting.length == 0) {
+            // Such as a filter that inherits an entity's equals and has no id: all of them would be one entry.
+            return all;
+        }
         // An entity is spelt as its id, so that SQL can name it and a release that adds a field keeps its key.
         return counting.length == 1 && fields.get(counting[0]).getName().equals("id")
                 ? values.subList(counting[0], counting[0] + 1)

@@ -154,14 +154,22 @@ public final class SpringCache implements Cache {
         finish(change);
     }
 
-    /** Atomic among this node's calls of it. */
+    /** Atomic among this node's calls of it outside transactions. */
     @Override
     public @Nullable ValueWrapper putIfAbsent(Object key, @Nullable Object value) {
         Lock lock = putIfAbsentLocks[
                 Math.floorMod(tiers.text(CacheKey.of(key).canonical()).hashCode(), STRIPES)];
         lock.lock();
         try {
-            return Cache.super.putIfAbsent(key, value);
+            // Not through get, whose miss would replace the one that this put answers.
+            CacheKey cacheKey = CacheKey.of(key);
+            Optional<Read<Stored>> present =
+                    Futures.join(tiers.find(cacheKey.canonical(), reading(cacheKey, false), false));
+            if (present.isEmpty()) {
+                put(key, value);
+                return null;
+            }
+            return new SimpleValueWrapper(valueOf(present.get()));
         } finally {
             lock.unlock();
         }

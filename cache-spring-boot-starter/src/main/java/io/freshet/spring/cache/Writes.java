@@ -96,7 +96,7 @@ final class Writes {
         if (!before.isEmpty()) {
             Change atOnce = node.change();
             before.forEach(atOnce::invalidate);
-            if (returns.isAsync() && cacheables.isEmpty()) {
+            if (returns.isAsync()) {
                 inBackground(atOnce.finishAtOnce(true));
             } else {
                 Futures.join(atOnce.finishAtOnce(false));
@@ -104,14 +104,15 @@ final class Writes {
         }
         // As in Spring, a method with a put always runs, and its @Cacheable caches get that result too.
         List<Operation> putting = new ArrayList<>(puts);
-        putting.removeIf(put -> !put.mayApply(call));
-        if (!putting.isEmpty()) {
+        boolean alwaysRuns = puts.stream()
+                .anyMatch(put -> Eviction.attempt(() -> put.mayApply(call)).orElse(true));
+        if (alwaysRuns) {
             putting.addAll(cacheables);
         }
         Running running = new Running(call, before, putting);
         Object returned;
         try (Binding calling = running.bind()) {
-            returned = putting.isEmpty() ? reads.invoke(call) : call.proceed();
+            returned = alwaysRuns ? call.proceed() : reads.invoke(call);
             if (isInOwnTransaction(call)) {
                 flush(TransactionAspectSupport.currentTransactionStatus());
             }

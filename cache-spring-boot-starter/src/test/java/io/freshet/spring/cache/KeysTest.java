@@ -283,6 +283,30 @@ class KeysTest extends TwoNodes {
     }
 
     @Test
+    void beansThatEqualsCannotTellApartForLackOfAnIdStayDifferent() {
+        assertThat(Stream.of(new Unsaved("a"), new Unsaved("b")).map(onA::find)).doesNotHaveDuplicates();
+    }
+
+    static final class Unsaved {
+        Long id;
+        final String name;
+
+        Unsaved(String name) {
+            this.name = name;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Unsaved that && Objects.equals(id, that.id);
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hashCode(id);
+        }
+    }
+
+    @Test
     void keysOfOneSpellingNeverGetEachOthersValues() {
         List<Object> keys = List.of(
                 50,

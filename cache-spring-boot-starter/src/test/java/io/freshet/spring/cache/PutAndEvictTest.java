@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -32,6 +33,12 @@ class PutAndEvictTest extends OnEachProvider {
         @CachePut(key = "#item.id", condition = "#result.name == 'wanted'")
         public Optional<Item> saveIfWanted(Item item) {
             return Optional.of(item);
+        }
+
+        @CachePut(key = "#id", condition = "#paid.get()")
+        public Item pay(long id, AtomicBoolean paid) {
+            paid.set(true);
+            return new Item(id, "paid");
         }
 
         @CachePut(key = "#result.id", unless = "#result == null")
@@ -113,6 +120,16 @@ class PutAndEvictTest extends OnEachProvider {
 
     private Item cached() {
         return provider.cache("written").get(id, Item.class);
+    }
+
+    @Test
+    void aPutsConditionIsJudgedAfterTheMethod() {
+        Items paying = provider.create(Items.class);
+        long order = newId();
+
+        paying.pay(order, new AtomicBoolean());
+
+        assertThat(paying.find(order).name()).isEqualTo("paid");
     }
 
     @Test

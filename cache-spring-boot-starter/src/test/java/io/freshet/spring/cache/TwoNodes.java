@@ -79,12 +79,16 @@ abstract class TwoNodes {
         };
     }
 
+    static Map<String, Object> settings() {
+        return settings;
+    }
+
     /** Starts one more node in the namespace. */
     static App another(Class<?>... configurations) {
         return new App(settings, configurations);
     }
 
-    /** Call between a write and the reads that are counted: a write that comes back on the log evicts once more. */
+    /** Call between a write and the reads that are counted: another node's write evicts when it comes on the log. */
     static void settle() {
         a.catchUp();
         b.catchUp();

@@ -78,14 +78,13 @@ final class Callers {
 
     Binding bind(Visit visit) {
         Visit outer = visits.get();
-        int count = visit.floor == Clock.NEVER ? 0 : 1;
-        if (count > 0) {
+        if (visit.isAheadOfNode()) {
             countIn();
         }
         visits.set(visit);
         return () -> {
             visits.set(outer);
-            if (count > 0) {
+            if (visit.isAheadOfNode()) {
                 countOut();
             }
         };

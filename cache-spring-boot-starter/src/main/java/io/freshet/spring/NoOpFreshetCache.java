@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A cache that holds nothing, and calls the loader on every read. */
 record NoOpFreshetCache<K, V>(String name) implements FreshetCache<K, V> {
-    /** A real node that is handed this version loads afresh. */
+    /** To a real node, this version stands for every write so far. */
     static final Write WRITE = () -> new Version(0, Version.UNREACHABLE);
 
     @Override

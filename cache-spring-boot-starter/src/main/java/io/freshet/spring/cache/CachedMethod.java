@@ -93,7 +93,7 @@ final class CachedMethod {
         Method specific = AopUtils.getMostSpecificMethod(method, targetClass);
         return Stream.concat(OWN_WRITES.stream(), writesOnly ? Stream.of() : Stream.of(CacheableEach.class))
                 .anyMatch(type -> AnnotatedElementUtils.hasAnnotation(specific, type)
-                        || AnnotatedElementUtils.hasAnnotation(method, type));
+                        || (!specific.equals(method) && AnnotatedElementUtils.hasAnnotation(method, type)));
     }
 
     <A extends Annotation> @Nullable A find(Class<A> type) {

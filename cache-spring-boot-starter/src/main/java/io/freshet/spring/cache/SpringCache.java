@@ -93,7 +93,7 @@ public final class SpringCache implements Cache {
     }
 
     private CompletableFuture<Optional<ValueWrapper>> find(CacheKey key, boolean async) {
-        Stored hit = tiers.hit(key.canonical(), stored -> key.isInterchangeableWith(stored.keyKind()));
+        Stored hit = hit(key);
         if (hit != null) {
             return completedFuture(Optional.of(new SimpleValueWrapper(hit.value())));
         }
@@ -103,14 +103,15 @@ public final class SpringCache implements Cache {
 
     @Override
     public <T> @Nullable T get(Object key, Callable<T> loader) {
+        CacheKey cacheKey = CacheKey.of(key);
         Futures.Step<Stored> load = () -> {
             try {
-                return completedFuture(stored(CacheKey.of(key), loader.call()));
+                return completedFuture(stored(cacheKey, loader.call()));
             } catch (Exception e) {
                 throw new ValueRetrievalException(key, loader, e);
             }
         };
-        return valueOf(Futures.join(read(CacheKey.of(key), load, false)));
+        return valueOf(Futures.join(read(cacheKey, load, false)));
     }
 
     @Override
@@ -122,7 +123,7 @@ public final class SpringCache implements Cache {
     }
 
     private CompletableFuture<Read<Stored>> read(CacheKey key, Futures.Step<Stored> load, boolean async) {
-        Stored hit = tiers.hit(key.canonical(), stored -> key.isInterchangeableWith(stored.keyKind()));
+        Stored hit = hit(key);
         return hit != null
                 ? completedFuture(new Read<>(hit, Source.L1))
                 : tiers.read(
@@ -137,6 +138,15 @@ public final class SpringCache implements Cache {
         return (T) requireNonNull(read.value()).value();
     }
 
+    private @Nullable Stored hit(CacheKey key) {
+        return tiers.hit(key.canonical(), stored -> key.isInterchangeableWith(stored.keyKind()));
+    }
+
+    /** Notes no miss, which would replace the one that a put is about to answer. */
+    private Optional<Read<Stored>> peek(CacheKey key) {
+        return Futures.join(tiers.find(key.canonical(), reading(key, false), false));
+    }
+
     private static Reading<Stored> reading(CacheKey key, boolean async) {
         return new Reading<>(
                 stored -> stored != null && key.isInterchangeableWith(stored.keyKind()), async, null, null);
@@ -148,25 +158,26 @@ public final class SpringCache implements Cache {
 
     @Override
     public void put(Object key, @Nullable Object value) {
-        CacheKey cacheKey = CacheKey.of(key);
+        putUnder(CacheKey.of(key), value);
+    }
+
+    private void putUnder(CacheKey key, @Nullable Object value) {
         Change change = tiers.change();
-        change.barePut(tiers, cacheKey.canonical(), stored(cacheKey, value).fill(List.of(), true));
+        change.barePut(tiers, key.canonical(), stored(key, value).fill(List.of(), true));
         finish(change);
     }
 
     /** Atomic among this node's calls of it outside transactions. */
     @Override
     public @Nullable ValueWrapper putIfAbsent(Object key, @Nullable Object value) {
-        Lock lock = putIfAbsentLocks[
-                Math.floorMod(tiers.text(CacheKey.of(key).canonical()).hashCode(), STRIPES)];
+        CacheKey cacheKey = CacheKey.of(key);
+        Lock lock =
+                putIfAbsentLocks[Math.floorMod(tiers.text(cacheKey.canonical()).hashCode(), STRIPES)];
         lock.lock();
         try {
-            // Not through get, whose miss would replace the one that this put answers.
-            CacheKey cacheKey = CacheKey.of(key);
-            Optional<Read<Stored>> present =
-                    Futures.join(tiers.find(cacheKey.canonical(), reading(cacheKey, false), false));
+            Optional<Read<Stored>> present = peek(cacheKey);
             if (present.isEmpty()) {
-                put(key, value);
+                putUnder(cacheKey, value);
                 return null;
             }
             return new SimpleValueWrapper(valueOf(present.get()));
@@ -183,8 +194,7 @@ public final class SpringCache implements Cache {
     @Override
     public boolean evictIfPresent(Object key) {
         CacheKey cacheKey = CacheKey.of(key);
-        boolean present = Futures.join(tiers.find(cacheKey.canonical(), reading(cacheKey, false), false))
-                .isPresent();
+        boolean present = peek(cacheKey).isPresent();
         Futures.join(tiers.invalidating(List.of(cacheKey.canonical())).finishAtOnce(false));
         return present;
     }

@@ -24,8 +24,8 @@ final class LoadCap {
     private final Places withoutConnection;
 
     LoadCap(NodeSettings settings, Clock clock, Pace nonBlocking) {
-        this.maxLoads = settings.maxLoads();
-        this.maxWait = settings.maxLoadWait().toNanos();
+        this.maxLoads = settings.loads().maxConcurrent();
+        this.maxWait = settings.loads().maxWait().toNanos();
         this.clock = clock;
         this.nonBlocking = nonBlocking;
         all = new Places(maxLoads);

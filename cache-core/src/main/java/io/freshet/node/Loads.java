@@ -52,7 +52,7 @@ final class Loads<K, V> {
         this.node = node;
         this.asyncShare = node.loadCap().newAsyncShare();
         this.clock = node.clock();
-        this.maxWait = node.settings().maxLoadWait().toNanos();
+        this.maxWait = node.settings().loads().maxWait().toNanos();
     }
 
     /** Answers every lookup, or fails. */

@@ -75,7 +75,8 @@ public final class Node implements Freshet, AutoCloseable {
         follower = new Follower(log, progress);
         Guard guard = new Guard(progress, pending, puts, clock, timing);
         // Each load under the cap may block one thread, and other reads must still get on.
-        Executor resuming = scheduler.workers("reader", Math.min(settings.maxLoads(), MAX_READERS) + SPARE_READERS);
+        Executor resuming =
+                scheduler.workers("reader", Math.min(settings.loads().maxConcurrent(), MAX_READERS) + SPARE_READERS);
         Pace nonBlocking = Pace.resumingOn(resuming);
         Callers callers = new Callers(transactions, nonBlocking);
         MinVersions minVersions = new MinVersions(progress, prober, guard, clock, timing);

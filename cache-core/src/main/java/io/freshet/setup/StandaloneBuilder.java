@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import io.freshet.Codecs;
 import io.freshet.log.Namespace;
 import io.freshet.node.CacheSettings;
+import io.freshet.node.DefaultSettings;
+import io.freshet.node.LoadLimits;
 import io.freshet.node.Node;
 import io.freshet.node.NodeSettings;
 import io.freshet.publisher.Publisher;
@@ -16,6 +18,7 @@ import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 
 /** The settings of a {@link StandaloneFreshet}. They start as {@link DefaultSettings} has them. */
@@ -30,12 +33,9 @@ public final class StandaloneBuilder {
     private boolean initialize;
     private boolean publishes = true;
     private Timing timing = new Timing(Duration.ofSeconds(DefaultSettings.MAX_STALENESS_SECONDS));
-    private int maxLoads = DefaultSettings.MAX_LOADS;
-    private Duration maxLoadWait = Duration.ofSeconds(DefaultSettings.MAX_LOAD_WAIT_SECONDS);
-    private CacheSettings defaults = new CacheSettings(
-            Duration.ofHours(DefaultSettings.TTL_HOURS),
-            Duration.ofSeconds(DefaultSettings.ABSENT_TTL_SECONDS),
-            (long) DefaultSettings.L1_MEGABYTES << 20);
+    private LoadLimits loads = LoadLimits.defaults();
+    private UnaryOperator<Runnable> context = UnaryOperator.identity();
+    private CacheSettings defaults = CacheSettings.builder().build();
     private Codecs codecs = new DefaultCodecs(requireNonNullElse(
             Thread.currentThread().getContextClassLoader(), requireNonNull(StandaloneBuilder.class.getClassLoader())));
     private MeterRegistry registry = new CompositeMeterRegistry();
@@ -75,10 +75,14 @@ public final class StandaloneBuilder {
         return this;
     }
 
-    /** The most loads at once, and the longest that a read waits for its turn or for a shared load. */
-    public StandaloneBuilder loads(int maxConcurrent, Duration maxWait) {
-        maxLoads = maxConcurrent;
-        maxLoadWait = maxWait;
+    public StandaloneBuilder loads(LoadLimits limits) {
+        loads = limits;
+        return this;
+    }
+
+    /** Carries a reader's thread-bound state to a load on one of Freshet's threads. It is called on the reader's. */
+    public StandaloneBuilder context(UnaryOperator<Runnable> carrier) {
+        context = carrier;
         return this;
     }
 
@@ -111,8 +115,8 @@ public final class StandaloneBuilder {
     public StandaloneFreshet start() {
         Map<String, CacheSettings> named = Map.copyOf(caches);
         CacheSettings others = defaults;
-        NodeSettings settings = new NodeSettings(
-                application, timing, maxLoads, maxLoadWait, name -> named.getOrDefault(name, others), codecs);
+        NodeSettings settings =
+                new NodeSettings(application, timing, loads, name -> named.getOrDefault(name, others), codecs, context);
         JdbcTransactions transactions = new JdbcTransactions();
         Connections connections = new Connections(namespace, initialize, pool, kafka, redis);
         Publisher publisher = null;

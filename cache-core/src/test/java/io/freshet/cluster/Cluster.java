@@ -8,6 +8,7 @@ import io.freshet.Version;
 import io.freshet.log.Log;
 import io.freshet.log.Namespace;
 import io.freshet.node.CacheSettings;
+import io.freshet.node.LoadLimits;
 import io.freshet.node.NodeSettings;
 import io.freshet.publisher.Publisher;
 import io.freshet.runtime.Timing;
@@ -36,6 +37,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -46,7 +48,8 @@ import org.awaitility.core.ConditionFactory;
 final class Cluster implements AutoCloseable {
 
     static final Timing TIMING = new Timing(Duration.ofSeconds(2));
-    static final CacheSettings CACHE = new CacheSettings(Duration.ofHours(1), Duration.ofMinutes(1), 64 << 20);
+    static final CacheSettings CACHE =
+            CacheSettings.builder().absentTtl(Duration.ofMinutes(1)).build();
 
     private static final RedisClient REDIS = RedisClient.create();
 
@@ -54,6 +57,12 @@ final class Cluster implements AutoCloseable {
     final Namespace namespace = new Namespace("t" + UUID.randomUUID());
     final String database = servers.postgres().createDatabase();
     final DataSource application;
+
+    /** For the nodes that start from now on. */
+    CacheSettings cache = CACHE;
+
+    LoadLimits loads = LoadLimits.defaults();
+
     private final Deque<AutoCloseable> owned = new ArrayDeque<>();
 
     Cluster() {
@@ -126,8 +135,9 @@ final class Cluster implements AutoCloseable {
     }
 
     TestNode start(Connections connections, String applicationName) {
+        CacheSettings settingsNow = cache;
         NodeSettings settings = new NodeSettings(
-                applicationName, TIMING, 64, Duration.ofSeconds(10), name -> CACHE, type -> Codec.text());
+                applicationName, TIMING, loads, name -> settingsNow, type -> Codec.text(), UnaryOperator.identity());
         return own(new TestNode(this, connections, settings));
     }
 

@@ -70,7 +70,7 @@ class CopyRulesTest {
     @EnumSource
     void theCopiesInBothLevelsBecomeUnusable(Invalidation invalidation) {
         rig.read("k");
-        assertThat(rig.redis).hasSize(1);
+        assertThat(rig.redis.entries).hasSize(1);
 
         invalidation.write(rig);
 
@@ -89,14 +89,14 @@ class CopyRulesTest {
 
         assertThat(second.get()).isEqualTo("new");
         assertThat(rig.get("k")).isEqualTo("new");
-        assertThat(rig.redis.values()).allMatch(entry -> entry.value()[0] == 'n');
+        assertThat(rig.redis.entries.values()).allMatch(entry -> entry.value()[0] == 'n');
     }
 
     @ParameterizedTest
     @EnumSource
     void aDelayedReplyFromRedisIsNotUsed(Invalidation invalidation) {
         onlyInRedis();
-        rig.afterRedisRead = () -> invalidation.write(rig);
+        rig.redis.afterRead = () -> invalidation.write(rig);
 
         assertThat(rig.read("k")).isEqualTo(new Read<>("new", DATABASE));
     }
@@ -143,7 +143,7 @@ class CopyRulesTest {
     @Test
     void aMarkDoesNotVouchForAnEntryFromBeforeItsSince() {
         onlyInRedis();
-        rig.mark = new Mark(rig.mark.through(), rig.mark.through());
+        rig.redis.mark = new Mark(rig.redis.mark.through(), rig.redis.mark.through());
 
         assertThat(rig.read("k").source()).isEqualTo(DATABASE);
     }
@@ -152,7 +152,7 @@ class CopyRulesTest {
     void aMarkDoesNotVouchAgainstAClear() {
         onlyInRedis();
         Invalidation.CLEAR.write(rig);
-        rig.mark = new Mark(1, rig.claimed - 1);
+        rig.redis.mark = new Mark(1, rig.claimed - 1);
 
         assertThat(rig.read("k")).isEqualTo(new Read<>("new", DATABASE));
     }
@@ -164,7 +164,7 @@ class CopyRulesTest {
         rig.outbox.add(new OutboxRow(0, "cache", null));
         rig.publishUnseen();
         rig.catchUp();
-        rig.mark = new Mark(1, rig.claimed - 1);
+        rig.redis.mark = new Mark(1, rig.claimed - 1);
 
         assertThat(rig.read("k")).isEqualTo(new Read<>("new", DATABASE));
     }
@@ -176,7 +176,7 @@ class CopyRulesTest {
 
         slow.resume();
 
-        assertThat(rig.redis.values()).singleElement().matches(entry -> entry.asOf() == rig.claimed - 1);
+        assertThat(rig.redis.entries.values()).singleElement().matches(entry -> entry.asOf() == rig.claimed - 1);
     }
 
     @Test
@@ -199,6 +199,6 @@ class CopyRulesTest {
         rig.read("k");
         rig.publishUnseen();
         rig.publish();
-        rig.mark = new Mark(1, rig.claimed - 1);
+        rig.redis.mark = new Mark(1, rig.claimed - 1);
     }
 }

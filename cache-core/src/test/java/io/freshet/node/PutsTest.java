@@ -28,12 +28,12 @@ class PutsTest {
 
         assertThat(cache.get("k")).isEqualTo("put");
         assertThat(rig.outbox).extracting(OutboxRow::keys).containsExactly(List.of("k"));
-        assertThat(rig.redis).isEmpty();
+        assertThat(rig.redis.entries).isEmpty();
 
         rig.publish();
 
         assertThat(rig.read("k")).isEqualTo(new Read<>("put", L1));
-        assertThat(rig.redis.values()).extracting(Entry::asOf).containsExactly(rig.claimed - 1);
+        assertThat(rig.redis.entries.values()).extracting(Entry::asOf).containsExactly(rig.claimed - 1);
     }
 
     @Test
@@ -48,7 +48,7 @@ class PutsTest {
         transaction.committed();
 
         assertThat(cache.get("k")).isEqualTo("put");
-        assertThat(rig.redis).hasSize(1);
+        assertThat(rig.redis.entries).hasSize(1);
     }
 
     /** The earlier write's round arrives before the put begins, while it runs, with its own round, or just before that. */

@@ -12,12 +12,9 @@ import io.freshet.log.OutboxRow;
 import io.freshet.log.Round;
 import io.freshet.log.RoundFormat;
 import io.freshet.outbox.Outbox;
-import io.freshet.runtime.Pace;
 import io.freshet.runtime.Scheduler;
 import io.freshet.runtime.Timing;
-import io.freshet.shared.Entry;
-import io.freshet.shared.Mark;
-import io.freshet.shared.SharedEntries;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.sql.Connection;
 import java.time.Duration;
@@ -27,13 +24,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 
 /** A real node on a hand-driven clock, scheduler, database, log and Redis, so that a test can place every event. */
 final class Rig {
@@ -41,10 +38,10 @@ final class Rig {
     static final Duration BOUND = Duration.ofSeconds(2);
     static final Duration TTL = Duration.ofMinutes(10);
     static final Duration ABSENT_TTL = Duration.ofSeconds(30);
-    static final CacheSettings DEFAULTS = new CacheSettings(TTL, ABSENT_TTL, 64 << 20);
+    static final CacheSettings DEFAULTS = settings().build();
 
     final Map<String, String> database = new ConcurrentHashMap<>();
-    final Map<String, Entry> redis = new ConcurrentHashMap<>();
+
     final List<OutboxRow> outbox = new CopyOnWriteArrayList<>();
     final Map<String, CacheSettings> caches = new HashMap<>();
     final AtomicInteger loads = new AtomicInteger();
@@ -52,11 +49,12 @@ final class Rig {
     @SuppressWarnings("ThreadLocalUsage")
     final ThreadLocal<Transaction> transaction = new ThreadLocal<>();
 
+    final MeterRegistry meters = new SimpleMeterRegistry();
+    final AtomicLong now = new AtomicLong();
+    final FakeRedis redis = new FakeRedis(now::get);
     final Node node;
     final FreshetCache<String, String> cache;
 
-    volatile Mark mark;
-    volatile Runnable afterRedisRead = () -> {};
     volatile Executor workers = Runnable::run;
     volatile boolean databaseDown;
     volatile boolean inSession;
@@ -65,7 +63,6 @@ final class Rig {
     volatile long claimed = 1;
     volatile boolean retired;
 
-    private final AtomicLong now = new AtomicLong();
     private final Map<String, Scheduler.Step> steps = new HashMap<>();
     private final List<byte[]> records = new ArrayList<>();
     private Clears clears = Clears.NONE;
@@ -75,25 +72,33 @@ final class Rig {
     }
 
     Rig(int maxLoads, Duration maxWait) {
+        this(new LoadLimits(maxLoads, maxWait));
+    }
+
+    Rig(LoadLimits limits) {
         NodeSettings settings = new NodeSettings(
                 "test",
                 new Timing(BOUND),
-                maxLoads,
-                maxWait,
+                limits,
                 name -> caches.getOrDefault(name, DEFAULTS),
-                type -> Codec.text());
+                type -> Codec.text(),
+                UnaryOperator.identity());
         node = new Node(
                 settings,
                 new FakeOutbox(),
                 new FakeLog(),
-                new FakeRedis(),
+                redis,
                 new FakeTransactions(),
                 now::incrementAndGet,
                 new ManualScheduler(),
                 new Random(1),
-                new SimpleMeterRegistry());
+                meters);
         cache = open("cache");
         catchUp();
+    }
+
+    static CacheSettingsBuilder settings() {
+        return CacheSettings.builder().ttl(TTL).absentTtl(ABSENT_TTL).ttlJitter(0);
     }
 
     FreshetCache<String, String> open(String name) {
@@ -255,27 +260,6 @@ final class Rig {
 
         @Override
         public void close() {}
-    }
-
-    /** Never deletes anything, like a Redis that misses every sweep. */
-    private final class FakeRedis implements SharedEntries {
-        @Override
-        public CompletableFuture<Map<String, Found>> read(long id, String name, List<String> keys, Pace pace) {
-            Map<String, Found> found = new HashMap<>();
-            for (String key : keys) {
-                Entry entry = redis.get(id + name + key);
-                if (entry != null) {
-                    found.put(key, new Found(entry, mark));
-                }
-            }
-            afterRedisRead.run();
-            return CompletableFuture.completedFuture(found);
-        }
-
-        @Override
-        public void fill(long id, String name, String key, Entry entry) {
-            redis.put(id + name + key, entry);
-        }
     }
 
     private final class FakeTransactions implements Transactions {

@@ -24,7 +24,14 @@ class SettingsTest {
     private final Rig rig = new Rig();
 
     private FreshetCache<String, String> open(long entries, Use use, UnaryOperator<String> normaliser) {
-        rig.caches.put("set", new CacheSettings(Rig.TTL, Rig.ABSENT_TTL, 1 << 20, entries, use, false, normaliser));
+        rig.caches.put(
+                "set",
+                Rig.settings()
+                        .l1Bytes(1 << 20)
+                        .l1Entries(entries)
+                        .use(use)
+                        .normaliser(normaliser)
+                        .build());
         return rig.open("set");
     }
 
@@ -35,12 +42,12 @@ class SettingsTest {
     @Test
     void anL1OnlyCacheLeavesRedisAlone() {
         FreshetCache<String, String> cache = open(100, Use.L1, null);
-        rig.afterRedisRead = () -> {
+        rig.redis.afterRead = () -> {
             throw new AssertionError();
         };
 
         assertThat(List.of(read(cache, "k"), read(cache, "k"))).containsExactly(DATABASE, L1);
-        assertThat(rig.redis).isEmpty();
+        assertThat(rig.redis.entries).isEmpty();
     }
 
     @Test
@@ -79,7 +86,7 @@ class SettingsTest {
         // The sweeper looks for the writer's spelling, finds nothing, and moves the mark.
         rig.outbox.add(new OutboxRow(0, "set", List.of("Widget")));
         rig.publish();
-        rig.mark = new Mark(0, rig.claimed - 1);
+        rig.redis.mark = new Mark(0, rig.claimed - 1);
         assertThat(read(cache, "widget")).isEqualTo(DATABASE);
 
         cache.invalidate("wIDGET");

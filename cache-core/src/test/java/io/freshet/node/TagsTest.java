@@ -88,7 +88,7 @@ class TagsTest {
     void aMarkDoesNotVouchForATag() {
         read("a");
         invalidateElsewhere("a");
-        rig.mark = new Mark(0, rig.claimed - 1);
+        rig.redis.mark = new Mark(0, rig.claimed - 1);
 
         assertThat(read("a")).isEqualTo(DATABASE);
     }

@@ -68,7 +68,7 @@ class ValuesTest {
         accounts.get("without", key -> new Account());
 
         assertThat(accounts.get("with").password).isEqualTo("secret");
-        assertThat(rig.redis.keySet()).singleElement().asString().endsWith("without");
+        assertThat(rig.redis.entries.keySet()).singleElement().asString().endsWith("without");
     }
 
     @Test

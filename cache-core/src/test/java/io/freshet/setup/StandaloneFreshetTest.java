@@ -186,7 +186,13 @@ class StandaloneFreshetTest {
         Set<Thread> before = loops();
         Duration hour = Duration.ofHours(1);
         try (StandaloneFreshet third = builder()
-                .cache("brief", new CacheSettings(Duration.ofMillis(1), hour, 1024))
+                .cache(
+                        "brief",
+                        CacheSettings.builder()
+                                .ttl(Duration.ofMillis(1))
+                                .absentTtl(hour)
+                                .l1Bytes(1024)
+                                .build())
                 .start()) {
             FreshetCache<Long, String> brief = third.cache("brief", Long.class, String.class);
             brief.get(10L, StandaloneFreshetTest::load);

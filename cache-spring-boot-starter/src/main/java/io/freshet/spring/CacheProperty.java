@@ -55,8 +55,8 @@ record CacheProperty(
         if (CACHES.isParentOf(name) && ObjectUtils.isEmpty(value)) {
             return Stream.of(new CacheProperty(name, name.getLastElement(ORIGINAL), null, value, variable));
         }
-        // In a variable a setting may be two words, as in ABSENT_TTL.
-        for (int start = Math.max(1, words.size() - (variable ? 2 : 1)); start < words.size(); start++) {
+        // In a variable a setting may be several words, as in STALE_IF_ERROR. The longest match wins.
+        for (int start = Math.max(1, words.size() - (variable ? 3 : 1)); start < words.size(); start++) {
             String setting = CacheNameBinding.relaxed(String.join("", words.subList(start, words.size())));
             if (SETTINGS.contains(setting)) {
                 return Stream.of(new CacheProperty(

@@ -11,6 +11,7 @@ import io.freshet.setup.Connections;
 import io.freshet.values.DefaultCodecs;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.util.function.Supplier;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -23,6 +24,9 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 import org.springframework.core.io.ResourceLoader;
+import org.springframework.core.task.TaskDecorator;
+import org.springframework.core.task.support.CompositeTaskDecorator;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Runs a node, which is the {@link io.freshet.Freshet} bean, and a standby publisher beside it. */
 @AutoConfiguration(after = FreshetConnectionsAutoConfiguration.class)
@@ -63,14 +67,18 @@ public final class FreshetNodeAutoConfiguration {
             Codecs codecs,
             SpringTransactions transactions,
             ObjectProvider<Publisher> publisher,
+            ObjectProvider<TaskDecorator> decorators,
             ObjectProvider<MeterRegistry> registry) {
+        // Found late, since a decorator may depend on beans that cache.
+        Supplier<TaskDecorator> context = SingletonSupplier.of(
+                () -> new CompositeTaskDecorator(decorators.orderedStream().toList()));
         NodeSettings settings = new NodeSettings(
                 environment.getProperty("spring.application.name", ""),
                 timing,
-                properties.loads().maxConcurrent(),
-                properties.loads().maxWait(),
+                properties.loads().limits(),
                 caches::of,
-                codecs);
+                codecs,
+                load -> context.get().decorate(load));
         String outboxUrl = pool.url();
         // Started first, since the node waits for a round and this may be the only publisher.
         publisher.getIfAvailable();

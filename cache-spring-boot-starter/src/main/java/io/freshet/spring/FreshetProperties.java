@@ -1,7 +1,8 @@
 package io.freshet.spring;
 
 import io.freshet.node.CacheSettings;
-import io.freshet.setup.DefaultSettings;
+import io.freshet.node.DefaultSettings;
+import io.freshet.node.LoadLimits;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -71,12 +72,24 @@ public record FreshetProperties(
      *
      * @param maxConcurrent Most loads that run at once on this node.
      * @param maxWait Longest time that a read waits for its turn, or for a load that it shares.
+     * @param maxPerSecond Most loads that start in a second on this node. Zero for no limit.
+     * @param lockTime Longest time for which a load keeps other nodes from loading its key. Zero for no locks.
      */
     public record Loads(
             @DefaultValue("" + DefaultSettings.MAX_LOADS) int maxConcurrent,
 
             @DefaultValue(DefaultSettings.MAX_LOAD_WAIT_SECONDS + "s")
-            Duration maxWait) {}
+            Duration maxWait,
+
+            @DefaultValue("0") int maxPerSecond,
+
+            @DefaultValue(DefaultSettings.LOCK_SECONDS + "s")
+            Duration lockTime) {
+
+        LoadLimits limits() {
+            return new LoadLimits(maxConcurrent, maxWait, maxPerSecond, lockTime);
+        }
+    }
 
     /**
      * Bearer tokens of cache-node. Each includes the rights of the ones before it.
@@ -102,11 +115,21 @@ public record FreshetProperties(
      * @param ttl Longest life of an entry, counted from its load. If left out, a lifetime under spring.cache goes
      *     before the default.
      * @param absentTtl Longest time for which a key is remembered not to exist. Never longer than the TTL.
-     * @param l1Size Memory for one cache's L1, counted in encoded bytes.
+     * @param l1Size Heap for one cache's L1.
      * @param l1Entries Most entries in one cache's L1. The size holds as well. If left out, the maximumSize in
      *     spring.cache.caffeine.spec, or else no limit.
      * @param levels Levels that hold copies.
      * @param shareValues Whether callers get the same instance even of a value that they could change.
+     * @param ttlJitter Greatest share by which an entry's life falls short of its TTL, so that entries expire apart.
+     * @param maxTtl Reads extend a value's life up to this long after its load. Zero turns that off.
+     * @param refreshAhead Last share of a value's life, such as 0.2, in which a read reloads it in the background.
+     * @param serveExpired Time for which an expired value is served while it is reloaded in the background.
+     * @param staleIfError Time past its expiry or the bound for which a copy answers a read whose load fails.
+     * @param loadTimeout Time after which a reader gives up on its load, which then runs on another thread.
+     * @param consistency Whether a write returns at its commit, or only once no node can serve the old value.
+     * @param maxValueSize Encoded size above which a value is returned but not cached.
+     * @param compressAbove Encoded size above which a value is compressed in Redis. Zero turns that off.
+     * @param warmUpKeys How many of the cluster's hottest keys a starting node fetches before it is ready.
      */
     public record Defaults(
             @DefaultValue(DefaultSettings.TTL_HOURS + "h") @DurationUnit(ChronoUnit.SECONDS)
@@ -120,7 +143,30 @@ public record FreshetProperties(
 
             @Nullable Long l1Entries,
             @DefaultValue("both") CacheSettings.Use levels,
-            @DefaultValue("false") boolean shareValues) {}
+            @DefaultValue("false") boolean shareValues,
+            @DefaultValue("" + DefaultSettings.TTL_JITTER) double ttlJitter,
+
+            @DefaultValue("0") @DurationUnit(ChronoUnit.SECONDS)
+            Duration maxTtl,
+
+            @DefaultValue("0") double refreshAhead,
+
+            @DefaultValue("0") @DurationUnit(ChronoUnit.SECONDS)
+            Duration serveExpired,
+
+            @DefaultValue("0") @DurationUnit(ChronoUnit.SECONDS)
+            Duration staleIfError,
+
+            @DefaultValue("0") Duration loadTimeout,
+            @DefaultValue("bounded") CacheSettings.Consistency consistency,
+
+            @DefaultValue(DefaultSettings.MAX_VALUE_MEGABYTES + "MB")
+            DataSize maxValueSize,
+
+            @DefaultValue(DefaultSettings.COMPRESS_ABOVE_KILOBYTES + "KB")
+            DataSize compressAbove,
+
+            @DefaultValue("0") int warmUpKeys) {}
 
     /**
      * Settings of one cache.
@@ -129,10 +175,21 @@ public record FreshetProperties(
      * @param key Columns that identify a row of the table. The primary key if left out.
      * @param ttl Longest life of an entry, counted from its load.
      * @param absentTtl Longest time for which a key is remembered not to exist. Never longer than the TTL.
-     * @param l1Size Memory for this cache's L1, counted in encoded bytes.
+     * @param l1Size Heap for this cache's L1.
      * @param l1Entries Most entries in this cache's L1. The size holds as well.
      * @param levels Levels that hold copies.
      * @param shareValues Whether callers get the same instance even of a value that they could change.
+     * @param ttlJitter Greatest share by which an entry's life falls short of its TTL, so that entries expire apart.
+     * @param maxTtl Reads extend a value's life up to this long after its load. Zero turns that off.
+     * @param refreshAhead Last share of a value's life, such as 0.2, in which a read reloads it in the background.
+     * @param serveExpired Time for which an expired value is served while it is reloaded in the background.
+     * @param staleIfError Time past its expiry or the bound for which a copy answers a read whose load fails.
+     * @param loadTimeout Time after which a reader gives up on its load, which then runs on another thread.
+     * @param consistency Whether a write returns at its commit, or only once no node can serve the old value.
+     * @param maxValueSize Encoded size above which a value is returned but not cached.
+     * @param compressAbove Encoded size above which a value is compressed in Redis. Zero turns that off.
+     * @param warmUpKeys How many of the cluster's hottest keys a starting node fetches before it is ready.
+     * @param bloomFilter Whether cache-node keeps a Bloom filter of the table's keys, and answers absent ones from it.
      * @param keyIgnores Differences between keys that the database ignores.
      */
     public record Cache(
@@ -144,5 +201,16 @@ public record FreshetProperties(
             @Nullable Long l1Entries,
             CacheSettings.@Nullable Use levels,
             @Nullable Boolean shareValues,
+            @Nullable Double ttlJitter,
+            @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration maxTtl,
+            @Nullable Double refreshAhead,
+            @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration serveExpired,
+            @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration staleIfError,
+            @Nullable Duration loadTimeout,
+            CacheSettings.@Nullable Consistency consistency,
+            @Nullable DataSize maxValueSize,
+            @Nullable DataSize compressAbove,
+            @Nullable Integer warmUpKeys,
+            @DefaultValue("false") boolean bloomFilter,
             @DefaultValue Set<KeyLeniency> keyIgnores) {}
 }

@@ -5,14 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import io.freshet.node.CacheSettings;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.event.ContextRefreshedEvent;
 
@@ -20,7 +19,7 @@ import org.springframework.context.event.ContextRefreshedEvent;
 final class SettingsByCache implements ApplicationListener<ContextRefreshedEvent> {
     private static final Logger LOG = LoggerFactory.getLogger(SettingsByCache.class);
     private static final FreshetProperties.Cache NOTHING_GIVEN =
-            new FreshetProperties.Cache(null, List.of(), null, null, null, null, null, null, Set.of());
+            new Binder().bindOrCreate("nothing", FreshetProperties.Cache.class);
 
     private final FreshetProperties.Defaults defaults;
     private final FormerLimits former;
@@ -48,14 +47,27 @@ final class SettingsByCache implements ApplicationListener<ContextRefreshedEvent
     private CacheSettings settings(FreshetProperties.Cache cache, Optional<Duration> formerTtl) {
         long defaultEntries =
                 requireNonNullElse(defaults.l1Entries(), former.entries().orElse(Long.MAX_VALUE));
-        return new CacheSettings(
-                requireNonNullElse(cache.ttl(), formerTtl.or(former::ttl).orElse(defaults.ttl())),
-                requireNonNullElse(cache.absentTtl(), defaults.absentTtl()),
-                requireNonNullElse(cache.l1Size(), defaults.l1Size()).toBytes(),
-                requireNonNullElse(cache.l1Entries(), defaultEntries),
-                requireNonNullElse(cache.levels(), defaults.levels()),
-                requireNonNullElse(cache.shareValues(), defaults.shareValues()),
-                KeyLeniency.normaliser(cache.keyIgnores()));
+        return CacheSettings.builder()
+                .ttl(requireNonNullElse(cache.ttl(), formerTtl.or(former::ttl).orElse(defaults.ttl())))
+                .absentTtl(requireNonNullElse(cache.absentTtl(), defaults.absentTtl()))
+                .ttlJitter(requireNonNullElse(cache.ttlJitter(), defaults.ttlJitter()))
+                .maxTtl(requireNonNullElse(cache.maxTtl(), defaults.maxTtl()))
+                .refreshAhead(requireNonNullElse(cache.refreshAhead(), defaults.refreshAhead()))
+                .serveExpired(requireNonNullElse(cache.serveExpired(), defaults.serveExpired()))
+                .staleIfError(requireNonNullElse(cache.staleIfError(), defaults.staleIfError()))
+                .loadTimeout(requireNonNullElse(cache.loadTimeout(), defaults.loadTimeout()))
+                .consistency(requireNonNullElse(cache.consistency(), defaults.consistency()))
+                .l1Bytes(requireNonNullElse(cache.l1Size(), defaults.l1Size()).toBytes())
+                .l1Entries(requireNonNullElse(cache.l1Entries(), defaultEntries))
+                .use(requireNonNullElse(cache.levels(), defaults.levels()))
+                .maxValueBytes(requireNonNullElse(cache.maxValueSize(), defaults.maxValueSize())
+                        .toBytes())
+                .compressAbove(requireNonNullElse(cache.compressAbove(), defaults.compressAbove())
+                        .toBytes())
+                .warmUpKeys(requireNonNullElse(cache.warmUpKeys(), defaults.warmUpKeys()))
+                .shareValues(requireNonNullElse(cache.shareValues(), defaults.shareValues()))
+                .normaliser(KeyLeniency.normaliser(cache.keyIgnores()))
+                .build();
     }
 
     CacheSettings of(String name) {

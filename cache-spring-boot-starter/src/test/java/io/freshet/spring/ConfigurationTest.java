@@ -46,7 +46,9 @@ class ConfigurationTest {
             freshet.caches.items.tll        | 2s          | freshet.caches.<name>.ttl
             freshet.max-staleness           | 2           | with its unit
             freshet.namespace               | my shop     | ASCII letters
-            freshet.caches.items.ttl        | 0           | ttl is PT0S
+            freshet.caches.items.ttl        | 0           | ttl is 0 s
+            freshet.caches.items.ttl-jitter | 10          | such as 0.1
+            freshet.caches.items.max-ttl    | 1m          | shorter than its ttl
             freshet.defaults.l1-size        | 100         | such as 64MB
             freshet.loads.max-concurrent    | 0           | at least 1
             freshet.initialize              | false       | CREATE TABLE IF NOT EXISTS freshet_log.outbox

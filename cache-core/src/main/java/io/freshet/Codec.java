@@ -24,6 +24,17 @@ public interface Codec<V> {
         return false;
     }
 
+    /**
+     * Estimates the heap that a shared value retains, erring high. It counts against {@code l1-size}. It is called once
+     * for each load or Redis hit, so keep it cheap, and it must neither throw nor load anything. The default is a guess:
+     * 64 bytes and 8 times the encoding, or 1 KiB if there is none.
+     *
+     * @param encodedBytes the length of the value's encoding, or -1 if it could not be encoded
+     */
+    default long heapBytes(V value, int encodedBytes) {
+        return encodedBytes < 0 ? 1024 : 64 + 8L * encodedBytes;
+    }
+
     /** Whether the bytes that {@link #encode} returned must not leave this process. They are then kept in L1 alone. */
     default boolean isPrivate(byte[] encoded) {
         return false;

@@ -5,10 +5,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An object with a fixed number of parts, such as a record, that a constructor builds once they have all been read. */
@@ -75,21 +72,9 @@ final class AssembledForm extends CompositeForm {
     private void checkKept(@Nullable Object[] given, Object value) {
         @Nullable Object[] kept = items(value);
         for (int i = 0; i < given.length; i++) {
-            if (!looksAlike(given[i], kept[i])) {
+            if (!Likeness.holds(parts[i].slot(), given[i], kept[i])) {
                 throw Refusal.of(value.getClass(), "has a constructor that changes " + parts[i].step() + " again");
             }
         }
-    }
-
-    /** Compares no deeper than is safe: an application's equals may be missing, or follow a cycle for ever. */
-    private static boolean looksAlike(@Nullable Object given, @Nullable Object kept) {
-        if (given instanceof Collection<?> before && kept instanceof Collection<?> after) {
-            return before.size() == after.size();
-        }
-        if (given instanceof Map<?, ?> before && kept instanceof Map<?, ?> after) {
-            return before.size() == after.size();
-        }
-        boolean scalar = given instanceof Comparable<?> && Classes.isJdk(given.getClass());
-        return (scalar || given == null) ? Objects.equals(given, kept) : kept != null;
     }
 }

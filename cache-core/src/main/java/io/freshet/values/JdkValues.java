@@ -6,6 +6,7 @@ import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.Serializer;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
+import com.esotericsoftware.kryo.serializers.DefaultSerializers.CalendarSerializer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
@@ -76,7 +77,8 @@ final class JdkValues {
                 .forEach(type -> addStock(type, true));
         Stream.of(byte[].class, short[].class, char[].class, int[].class, long[].class, float[].class, double[].class)
                 .forEach(type -> addStock(type, false));
-        Stream.of(BitSet.class, StringBuilder.class, GregorianCalendar.class).forEach(type -> addStock(type, false));
+        Stream.of(BitSet.class, StringBuilder.class).forEach(type -> addStock(type, false));
+        addCalendar();
         Stream.of(Date.class, java.sql.Date.class, Time.class).forEach(type -> addStock(type, false));
         addThoseThatKryoLacksOrAlters();
         Stream.of(Comparator.naturalOrder(), Collections.reverseOrder(), String.CASE_INSENSITIVE_ORDER)
@@ -102,6 +104,20 @@ final class JdkValues {
         addAsText(ZoneId.class, true, ZoneId::getId, ZoneId::of);
         addAsText(Charset.class, true, Charset::name, Charset::forName);
         addAsText(TimeZone.class, false, TimeZone::getID, TimeZone::getTimeZone);
+    }
+
+    /** Kryo writes only the name of its zone, and reads one that it does not know as GMT. */
+    private void addCalendar() {
+        CalendarSerializer serializer = new CalendarSerializer();
+        BiConsumer<Output, GregorianCalendar> writer = (output, calendar) -> {
+            TimeZone zone = calendar.getTimeZone();
+            if (!TimeZone.getTimeZone(zone.getID()).equals(zone)) {
+                throw Refusal.of(zone.getClass(), "has settings that its name does not tell");
+            }
+            serializer.write(stock, output, calendar);
+        };
+        add(GregorianCalendar.class, false, writer, input ->
+                (GregorianCalendar) serializer.read(stock, input, GregorianCalendar.class));
     }
 
     @SuppressWarnings("unchecked") // Kryo's signatures.

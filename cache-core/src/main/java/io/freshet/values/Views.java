@@ -3,6 +3,7 @@ package io.freshet.values;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
+import java.util.IdentityHashMap;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.regex.Pattern;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Views {
 
     private static final Pattern VIEW =
-            Pattern.compile("java\\.util\\.Collections\\$(Unmodifiable|Synchronized|Checked)[^$]*");
+            Pattern.compile("java\\.util\\.Collections\\$(Unmodifiable|Synchronized|Checked|SetFromMap)[^$]*");
 
     private Views() {}
 
@@ -32,6 +33,7 @@ final class Views {
     private static boolean hasOwnKeyRule(Object container) {
         return (container instanceof SortedSet<?> set && set.comparator() != null)
                 || (container instanceof SortedMap<?, ?> map && map.comparator() != null)
+                || container instanceof IdentityHashMap<?, ?>
                 || SpringValues.CASE_INSENSITIVE_MAP.covers().test(container.getClass());
     }
 

@@ -13,10 +13,13 @@ import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.GregorianCalendar;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SimpleTimeZone;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -76,6 +79,9 @@ class RefusalTest {
                 arguments(String.class, "java.lang.Class"),
                 arguments(new IdentityHashMap<>(), "IdentityHashMap"),
                 arguments(new SimpleTimeZone(1, SECRET), "SimpleTimeZone"),
+                arguments(new GregorianCalendar(new SimpleTimeZone(1, SECRET)), "SimpleTimeZone"),
+                arguments(Collections.newSetFromMap(new TreeMap<>(String.CASE_INSENSITIVE_ORDER)), "TreeMap is behind"),
+                arguments(Collections.unmodifiableMap(new IdentityHashMap<>()), "IdentityHashMap is behind"),
                 arguments(new Handle(), "Handle is a resource"),
                 arguments(new Tags(), "Tags extends java.util.ArrayList"),
                 arguments(new Lazy(), ".source: a lambda of " + RefusalTest.class.getName()),
@@ -109,6 +115,45 @@ class RefusalTest {
         assertThatThrownBy(() -> cold(Prefixed.class).encode(new Prefixed(SECRET)))
                 .isInstanceOf(UnstorableValueException.class)
                 .hasMessageEndingWith("Prefixed has a constructor that changes .text again");
+    }
+
+    record Cents(long amount) {}
+
+    /** Copies what it holds, and adds its step to every number there. */
+    record Raised(long step, Object held) {
+        Raised {
+            held = raise(step, held);
+        }
+
+        private static Object raise(long step, Object held) {
+            if (held instanceof List<?> list) {
+                return list.stream().map(item -> raise(step, item)).toList();
+            } else if (held instanceof Set<?> set) {
+                return Set.of(set.stream().map(item -> raise(step, item)).toArray());
+            } else if (held instanceof Map<?, ?> map) {
+                return Map.of("a", raise(step, map.get("a")));
+            } else if (held instanceof Optional<?> optional) {
+                return optional.map(item -> raise(step, item));
+            } else if (held instanceof long[] numbers) {
+                return new long[] {numbers[0] + step};
+            }
+            return held instanceof Cents cents ? new Cents(cents.amount() + step) : (Object) ((Long) held + step);
+        }
+    }
+
+    static Stream<Object> holdersOfANumber() {
+        return Stream.of(
+                List.of(1L), Set.of(1L, 5L), Map.of("a", 1L), Optional.of(1L), new long[] {1}, List.of(new Cents(1)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("holdersOfANumber")
+    void aRecordWhoseConstructorChangesTheInsideOfAComponentButNotOneThatCopiesIt(Object held) {
+        Codec<Object> codec = cold(Raised.class);
+
+        assertThatThrownBy(() -> codec.encode(new Raised(1, held))).hasMessageEndingWith("changes .held again");
+        assertThat(((Raised) codec.decode(codec.encode(new Raised(0, held)))).held())
+                .isEqualTo(held);
     }
 
     @Test

@@ -44,6 +44,7 @@
     <archunit.version>1.5.1</archunit.version>
     <!-- The last release that runs on JDK 17. -->
     <error-prone.version>2.42.0</error-prone.version>
+    <jol.version>0.17</jol.version>
     <kryo.version>5.7.1</kryo.version>
     <nullaway.version>0.14.4</nullaway.version>
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
@@ -72,6 +73,11 @@
         <groupId>com.esotericsoftware</groupId>
         <artifactId>kryo</artifactId>
         <version>${kryo.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.openjdk.jol</groupId>
+        <artifactId>jol-core</artifactId>
+        <version>${jol.version}</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>

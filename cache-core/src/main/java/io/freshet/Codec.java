@@ -1,8 +1,7 @@
 package io.freshet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /** Turns a cache's values into the bytes that Redis holds, and back. */
 public interface Codec<V> {
@@ -42,16 +41,22 @@ public interface Codec<V> {
 
     /** Text, as UTF-8. */
     static Codec<String> text() {
-        return ofImmutable("text", text -> text.getBytes(UTF_8), bytes -> new String(bytes, UTF_8));
+        return TextCodec.INSTANCE;
     }
 
     /** A codec for values that callers might change. Each reader gets its own instance. */
     static <V> Codec<V> of(String shape, Function<V, byte[]> encoder, Function<byte[], V> decoder) {
-        return new FunctionCodec<>(shape, encoder, decoder, false);
+        return new FunctionCodec<>(shape, encoder, decoder, false, null);
     }
 
     /** A codec for values that never change. Readers share one instance, and an L1 hit allocates nothing. */
     static <V> Codec<V> ofImmutable(String shape, Function<V, byte[]> encoder, Function<byte[], V> decoder) {
-        return new FunctionCodec<>(shape, encoder, decoder, true);
+        return new FunctionCodec<>(shape, encoder, decoder, true, null);
+    }
+
+    /** As {@link #ofImmutable(String, Function, Function)}, with an estimate of its own for {@link #heapBytes}. */
+    static <V> Codec<V> ofImmutable(
+            String shape, Function<V, byte[]> encoder, Function<byte[], V> decoder, ToLongFunction<V> heapBytes) {
+        return new FunctionCodec<>(shape, encoder, decoder, true, heapBytes);
     }
 }

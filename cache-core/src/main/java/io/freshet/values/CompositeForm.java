@@ -10,8 +10,12 @@ import org.jspecify.annotations.Nullable;
 /** The form of an object that holds others. It passes through Kryo, so an object met twice is written once. */
 abstract class CompositeForm extends Serializer<Object> implements Form {
 
-    /** A place within the object, and its name in the path of a refusal. */
-    record Part(String step, Slot slot) {
+    /** A place within the object, and its name in the path of a refusal. A primitive one is boxed only in passing. */
+    record Part(String step, Slot slot, boolean primitive) {
+        Part(String step, Slot slot) {
+            this(step, slot, false);
+        }
+
         void write(Traversal traversal, Output output, @Nullable Object value) {
             try {
                 slot.write(traversal, output, value);

@@ -56,7 +56,10 @@ final class FieldsForm extends CompositeForm {
             throw Refusal.of(type.raw(), "is in a package that its module does not open");
         }
         return fields.stream()
-                .map(field -> new Part('.' + field.getName(), catalogue.slot(type.typeOf(field))))
+                .map(field -> new Part(
+                        '.' + field.getName(),
+                        catalogue.slot(type.typeOf(field)),
+                        field.getType().isPrimitive()))
                 .toList();
     }
 

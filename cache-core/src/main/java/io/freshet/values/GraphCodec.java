@@ -52,6 +52,11 @@ final class GraphCodec implements Codec<Object> {
     }
 
     @Override
+    public long heapBytes(Object value, int encodedBytes) {
+        return Footprint.of(root, value, encodedBytes >= 0);
+    }
+
+    @Override
     public boolean isImmutable(Object value) {
         try {
             return Immutability.holdsFor(root, value);

@@ -29,12 +29,16 @@ final class SpringValues {
 
     private SpringValues() {}
 
+    static boolean isHeaders(Class<?> type) {
+        return type.getName().equals(HEADERS_CLASS) || type.getName().equals(READ_ONLY_HEADERS_CLASS);
+    }
+
     /** Headers are what keeps a ResponseEntity from being an ordinary class. */
     static @Nullable Form formOf(DeclaredType type, Catalogue catalogue) throws ReflectiveOperationException {
-        boolean readOnly = type.raw().getName().equals(READ_ONLY_HEADERS_CLASS);
-        if (!readOnly && !type.raw().getName().equals(HEADERS_CLASS)) {
+        if (!isHeaders(type.raw())) {
             return null;
         }
+        boolean readOnly = type.raw().getName().equals(READ_ONLY_HEADERS_CLASS);
         Class<?> headers = readOnly ? type.raw().getSuperclass() : type.raw();
         Constructor<?> create = headers.getConstructor();
         Method headerSet = headers.getMethod("headerSet");

@@ -137,6 +137,7 @@ class HibernateValuesTest {
                 .isInstanceOf(UnstorableValueException.class)
                 .hasMessageContaining(problem);
         assertThat(codec.isImmutable(value)).isFalse();
+        assertThat(codec.heapBytes(value, -1)).isGreaterThanOrEqualTo(1024);
         assertThat(in.getStatistics().getPrepareStatementCount()).isZero();
     }
 

@@ -23,6 +23,9 @@ import org.springframework.util.ClassUtils;
 final class ValueTypes implements Codec<Stored> {
     private static final int HEADER_BYTES = Long.BYTES + Integer.BYTES + 1;
 
+    /** A {@link Stored}, without compressed references. */
+    private static final int WRAPPER_BYTES = 32;
+
     /** Ends the likes of {@code T extends Comparable<T>}. */
     private static final int MAX_GENERIC_DEPTH = 8;
 
@@ -133,6 +136,13 @@ final class ValueTypes implements Codec<Stored> {
                 && requireNonNull(byId.get(ByteBuffer.wrap(encoded).getLong()))
                         .codec()
                         .isPrivate(Arrays.copyOfRange(encoded, HEADER_BYTES, encoded.length));
+    }
+
+    @Override
+    public long heapBytes(Stored stored, int encodedBytes) {
+        Object value = stored.value();
+        int valueBytes = encodedBytes < 0 ? -1 : encodedBytes - HEADER_BYTES;
+        return WRAPPER_BYTES + (value == null ? 0 : stored.type().codec().heapBytes(value, valueBytes));
     }
 
     @Override

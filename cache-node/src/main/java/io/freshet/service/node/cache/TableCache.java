@@ -39,7 +39,10 @@ public final class TableCache implements DeclaredCache {
     TableCache(Freshet freshet, String name, TableKey key, Database database, Lookups lookups) {
         this.key = key;
         this.database = database;
-        this.cache = freshet.cache(name, KeyText.CODEC, Codec.ofImmutable(shape(key), Document::bytes, Document::new));
+        this.cache = freshet.cache(
+                name,
+                KeyText.CODEC,
+                Codec.ofImmutable(shape(key), Document::bytes, Document::new, Document::heapBytes));
         this.spellings = key.isExact() ? null : new Spellings(key, cache, this::load, lookups);
     }
 

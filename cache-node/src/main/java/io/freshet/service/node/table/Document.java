@@ -11,6 +11,9 @@ public final class Document {
 
     private static final int ETAG_BYTES = 18;
 
+    /** This object, its ETag and its array's header and padding, without compressed references. */
+    private static final int OVERHEAD_BYTES = 136;
+
     private final byte[] bytes;
     private final String etag;
 
@@ -26,6 +29,10 @@ public final class Document {
     /** A strong entity tag, with its quotes. It depends on the bytes alone, so every node gives the same. */
     public String etag() {
         return etag;
+    }
+
+    public long heapBytes() {
+        return (long) OVERHEAD_BYTES + bytes.length;
     }
 
     /** Joins members whose values are JSON already. */

@@ -1,6 +1,7 @@
 package io.freshet;
 
 import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
 
 /** This process's node in a namespace: it follows the log and keeps its caches coherent with every other node's. */
 public interface Freshet {
@@ -9,7 +10,7 @@ public interface Freshet {
      * same cache; with others, one that shares its invalidations and has an L1 of its own.
      *
      * @throws IllegalArgumentException if the name is empty, longer than 128 bytes, holds a control character or is
-     *     {@code #tags}
+     *     {@code #tags} or {@code #barriers}
      * @throws IllegalStateException if the name is already open with 16 other pairs of codecs
      */
     <K, V> FreshetCache<K, V> cache(String name, KeyCodec<K> keys, Codec<V> values);
@@ -36,6 +37,12 @@ public interface Freshet {
      * @see FreshetCache#tagged
      */
     Write invalidateTags(Collection<String> tags);
+
+    /** Like {@link Write#awaitEverywhere}, for every write that has committed by now, whoever made it. */
+    void awaitEverywhere();
+
+    /** Like {@link #awaitEverywhere}, but blocks nothing. */
+    CompletableFuture<Void> whenEverywhere();
 
     /** Tells how far this node has provably followed the log. */
     Freshness freshness();

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * that commits on this thread meanwhile carries what the host {@link #expect}s. The outcome joins the enclosing
  * transaction, or else commits by itself: the method may have changed more after its last commit.
  *
+ * <p>If a strong cache is among what has committed by the end, that waits until it is everywhere. What joins a
+ * transaction is waited for after that one's commit.
+ *
  * <p>One thread uses it at a time.
  */
 public final class Change {
@@ -45,6 +48,9 @@ public final class Change {
     private boolean provisional;
     private boolean committedWithoutOutbox;
     private boolean detached;
+    private boolean carriesStrong;
+    private boolean owesWait;
+    private boolean preliminary;
     private volatile boolean ended;
 
     Change(NodeParts node) {
@@ -123,6 +129,8 @@ public final class Change {
         declare();
         expected.forEach(committing::add);
         expectedPuts.values().forEach(committing::carry);
+        carriesStrong = node.strongCaches().anyOf(unnamed)
+                || expected.stream().anyMatch(each -> node.strongCaches().isStrong(each.cache()));
     }
 
     /** Call whenever a joined transaction writes. Its other caches may hold values derived from the unnamed keys. */
@@ -135,6 +143,7 @@ public final class Change {
 
     /** A transaction that this joined may have committed. */
     void joinedCommitted(Invalidations committed) {
+        owesWait |= carriesStrong;
         if (ended || unnamed.isEmpty()) {
             return;
         }
@@ -144,6 +153,18 @@ public final class Change {
             node.callers().countIn();
         }
         floor = node.clock().nanos();
+    }
+
+    /** Makes the end of this method wait for a write inside it, if its provisional clear is open. */
+    boolean takeOverWait() {
+        boolean open = provisional && !ended;
+        owesWait |= open;
+        return open;
+    }
+
+    /** The data has yet to change, and a later change repeats this one. So this one waits for no other node. */
+    public void preliminary() {
+        preliminary = true;
     }
 
     /** A transaction that could not carry what is expected may have committed. */
@@ -259,10 +280,19 @@ public final class Change {
 
     /** Writes the outcome. Outside a transaction, it has committed when this returns. */
     public Write finish() {
+        Write write = write();
+        if (owesWait) {
+            writer.confirm(writer.committedByNow());
+        }
+        return write;
+    }
+
+    private Write write() {
         Transaction transaction = enclosing();
         end();
         // A read-only transaction has nothing to commit, and its put is most likely the answer to a miss.
         if (transaction == null || (bare && transaction.readsOnlyCommitted())) {
+            oweWaitForOutcome();
             return writer.commitAlone(outcome, writeId, visit);
         }
         if (provisional) {
@@ -274,11 +304,25 @@ public final class Change {
 
     /** If asynchronous, it writes on another thread, unless this one has a transaction or session to write in. */
     public CompletableFuture<Write> finish(boolean async) {
-        if (!async || (!detached && node.callers().current(true, null).mayHoldConnection())) {
+        if (!async) {
             return Futures.attempt(() -> completedFuture(finish()));
         }
-        end();
-        return writer.commitElsewhere(outcome, writeId, visit);
+        CompletableFuture<Write> written;
+        if (!detached && node.callers().current(true, null).mayHoldConnection()) {
+            written = Futures.attempt(() -> completedFuture(write()));
+        } else {
+            end();
+            oweWaitForOutcome();
+            written = writer.commitElsewhere(outcome, writeId, visit);
+        }
+        return owesWait
+                ? written.thenCompose(
+                        write -> writer.committedByNow().whenEverywhere().thenApply(everywhere -> write))
+                : written;
+    }
+
+    private void oweWaitForOutcome() {
+        owesWait |= !preliminary && writer.isStrong(outcome);
     }
 
     /** Like {@link #finish(boolean)}, but the outcome also commits at once, whatever becomes of a transaction. */

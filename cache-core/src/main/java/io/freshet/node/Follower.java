@@ -17,10 +17,12 @@ final class Follower implements AutoCloseable {
 
     private final Log log;
     private final Progress progress;
+    private final Acknowledger acknowledger;
     private final Outage outage = new Outage(LoggerFactory.getLogger(Follower.class), "Following the log");
     private Log.@Nullable Reader reader;
 
-    Follower(Log log, Progress progress) {
+    Follower(Log log, Progress progress, Acknowledger acknowledger) {
+        this.acknowledger = acknowledger;
         this.log = log;
         this.progress = progress;
     }
@@ -35,9 +37,14 @@ final class Follower implements AutoCloseable {
                 reader = log.read(Log.REPLAY);
             }
             for (byte[] record : reader.poll(POLL)) {
-                Round round = RoundFormat.decode(record, progress.view().logId);
+                LogView view = progress.view();
+                Round round = RoundFormat.decode(record, view.logId);
                 if (round != null) {
+                    long before = view.applied();
                     progress.apply(round);
+                    if (view.applied() > before) {
+                        acknowledger.applied(round, view, before);
+                    }
                     outage.succeeded();
                 }
             }

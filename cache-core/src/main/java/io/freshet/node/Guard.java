@@ -15,13 +15,15 @@ final class Guard {
     private final Progress progress;
     private final PendingWrites pending;
     private final Puts puts;
+    private final Membership membership;
     private final Clock clock;
     private final long maxStaleness;
 
-    Guard(Progress progress, PendingWrites pending, Puts puts, Clock clock, Timing timing) {
+    Guard(Progress progress, PendingWrites pending, Puts puts, Membership membership, Clock clock, Timing timing) {
         this.progress = progress;
         this.pending = pending;
         this.puts = puts;
+        this.membership = membership;
         this.clock = clock;
         this.maxStaleness = timing.maxStaleness().toNanos();
     }
@@ -44,8 +46,14 @@ final class Guard {
         return new Demand(view, lastInvalidated, Math.min(pendingUntil, now), freshAsOf, notBefore(now, floor));
     }
 
+    /** A reader must see every write before this time. It can go back, when a lapsed membership is renewed. */
     long notBefore(long now, long floor) {
-        return Math.max(now - maxStaleness, floor);
+        return Math.max(Math.max(bound(now), floor), membership.awaitedSince(now));
+    }
+
+    /** No reader from now on is served a copy that misses a write before this time. */
+    long bound(long now) {
+        return now - maxStaleness;
     }
 
     /** Whether no tag of a copy was invalidated since its stamp. The tokens cover any that is from now on. */

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,9 @@ public final class Node implements Freshet, AutoCloseable {
     private final DeferredStores deferred = new DeferredStores();
     private final NodeParts parts;
     private final Prober prober;
+    private final Membership membership;
+    private final Acknowledger acknowledger;
+    private final Barriers barriers;
     private final Follower follower;
     private final Scheduler.Loop probeLoop;
     private final Scheduler.Loop followLoop;
@@ -51,7 +55,7 @@ public final class Node implements Freshet, AutoCloseable {
     /**
      * Starts following the log. It borrows its arguments and closes none of them.
      *
-     * @param random the source of write ids, which must not repeat between processes
+     * @param random the source of write and member ids, which must not repeat between processes
      */
     public Node(
             NodeSettings settings,
@@ -71,9 +75,11 @@ public final class Node implements Freshet, AutoCloseable {
         tiers.add(Tags.CACHE, tokens);
         pending = new PendingWrites(tiers, puts, clock);
         progress = new Progress(tiers, pending, puts, clock, settings.caches());
-        prober = new Prober(outbox, progress, clock);
-        follower = new Follower(log, progress);
-        Guard guard = new Guard(progress, pending, puts, clock, timing);
+        membership = new Membership(outbox, clock, timing, random);
+        prober = new Prober(outbox, membership, progress, clock);
+        acknowledger = new Acknowledger(outbox, membership, scheduler);
+        follower = new Follower(log, progress, acknowledger);
+        Guard guard = new Guard(progress, pending, puts, membership, clock, timing);
         // Each load under the cap may block one thread, and other reads must still get on.
         Executor resuming =
                 scheduler.workers("reader", Math.min(settings.loads().maxConcurrent(), MAX_READERS) + SPARE_READERS);
@@ -81,8 +87,22 @@ public final class Node implements Freshet, AutoCloseable {
         Callers callers = new Callers(transactions, nonBlocking);
         MinVersions minVersions = new MinVersions(progress, prober, guard, clock, timing);
         LoadCap loadCap = new LoadCap(settings, clock, nonBlocking);
+        barriers = new Barriers(outbox, clock, timing, scheduler, resuming, new WaitMeters(registry));
+        StrongCaches strongCaches = new StrongCaches(settings);
         Writer writer = new Writer(
-                outbox, pending, puts, deferred, prober, transactions, callers, clock, scheduler, resuming, random);
+                outbox,
+                pending,
+                puts,
+                deferred,
+                prober,
+                barriers,
+                strongCaches,
+                transactions,
+                callers,
+                clock,
+                scheduler,
+                resuming,
+                random);
         parts = new NodeParts(
                 settings,
                 clock,
@@ -97,6 +117,7 @@ public final class Node implements Freshet, AutoCloseable {
                 callers,
                 minVersions,
                 loadCap,
+                strongCaches,
                 writer);
         caches = new OpenCaches(parts, tiers, registry);
         NodeMeters.register(registry, this, progress, pending, loadCap);
@@ -106,7 +127,7 @@ public final class Node implements Freshet, AutoCloseable {
 
     private Duration probeAndTidy() {
         prober.probe();
-        long bound = parts.guard().notBefore(clock.nanos(), Clock.NEVER);
+        long bound = parts.guard().bound(clock.nanos());
         parts.puts().expire(bound);
         pending.expire(bound);
         deferred.drain(progress.freshAsOf(), bound);
@@ -140,6 +161,16 @@ public final class Node implements Freshet, AutoCloseable {
         Change change = change();
         change.invalidate(Invalidation.ofTags(tags));
         return change.finish();
+    }
+
+    @Override
+    public void awaitEverywhere() {
+        barriers.await(clock.nanos());
+    }
+
+    @Override
+    public CompletableFuture<Void> whenEverywhere() {
+        return barriers.when(clock.nanos());
     }
 
     /** Call before the method that changes data. */
@@ -209,8 +240,11 @@ public final class Node implements Freshet, AutoCloseable {
         probeLoop.close();
         followLoop.close();
         follower.close();
+        acknowledger.close();
+        membership.leave();
         if (!Thread.currentThread().isInterrupted()) {
             parts.writer().drain();
         }
+        barriers.close();
     }
 }

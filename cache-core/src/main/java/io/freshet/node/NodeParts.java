@@ -19,4 +19,5 @@ record NodeParts(
         Callers callers,
         MinVersions minVersions,
         LoadCap loadCap,
+        StrongCaches strongCaches,
         Writer writer) {}

@@ -10,6 +10,7 @@ import java.util.function.UnaryOperator;
  *
  * @param application nodes share Redis entries only if this is the same; they share invalidations regardless
  * @param caches gives a cache's settings by its name
+ * @param anyStrong whether some cache is configured as strong, open or not
  * @param context is called on a reader's thread, and wraps a load that will run on one of Freshet's
  */
 public record NodeSettings(
@@ -17,5 +18,18 @@ public record NodeSettings(
         Timing timing,
         LoadLimits loads,
         Function<String, CacheSettings> caches,
+        boolean anyStrong,
         Codecs codecs,
-        UnaryOperator<Runnable> context) {}
+        UnaryOperator<Runnable> context) {
+
+    /** For a host that knows a cache's settings only once it is opened. */
+    public NodeSettings(
+            String application,
+            Timing timing,
+            LoadLimits loads,
+            Function<String, CacheSettings> caches,
+            Codecs codecs,
+            UnaryOperator<Runnable> context) {
+        this(application, timing, loads, caches, false, codecs, context);
+    }
+}

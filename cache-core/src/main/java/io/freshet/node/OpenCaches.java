@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.freshet.Codec;
 import io.freshet.KeyCodec;
+import io.freshet.outbox.Members;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.List;
@@ -30,6 +31,7 @@ final class OpenCaches {
     @SuppressWarnings("unchecked") // It was opened with equal codecs.
     synchronized <K, V> TieredCache<K, V> open(String name, KeyCodec<K> keys, Codec<V> values) {
         requireUsable(name);
+        node.strongCaches().opened(name);
         Named named = byName.computeIfAbsent(name, same -> new Named(new CacheMeters(registry, name), new HashMap<>()));
         return (TieredCache<K, V>) named.byCodecs().computeIfAbsent(List.of(keys, values), codecs -> {
             if (named.byCodecs().size() == MAX_OPENINGS) {
@@ -47,11 +49,12 @@ final class OpenCaches {
     private static void requireUsable(String name) {
         if (name.isEmpty()
                 || name.equals(Tags.CACHE)
+                || name.equals(Members.BARRIERS)
                 || name.getBytes(UTF_8).length > MAX_NAME_BYTES
                 || name.codePoints()
                         .anyMatch(c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE)) {
             throw new IllegalArgumentException("A cache's name has 1 to " + MAX_NAME_BYTES
-                    + " bytes of text and no control characters, and is not " + Tags.CACHE);
+                    + " bytes of text and no control characters, and is not " + Tags.CACHE + " or " + Members.BARRIERS);
         }
     }
 }

@@ -3,8 +3,9 @@ package io.freshet.node;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.freshet.Version;
-import io.freshet.outbox.CounterRow;
 import io.freshet.outbox.CounterRow.Counter;
+import io.freshet.outbox.Members;
+import io.freshet.outbox.Outbox;
 import io.freshet.runtime.Clock;
 import io.freshet.runtime.Outage;
 import io.freshet.runtime.Waits;
@@ -16,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads the counter, for freshness and for the versions of writes.
+ * Reads the counter, for freshness and for the versions of writes, and keeps the node a member.
  *
  * <p>Thread-safe. One probe runs at a time, on its caller's thread and under the lock, and serves every caller who
  * asked before it was sent. So a node needs one connection for this, however many writers it has.
@@ -26,7 +27,8 @@ final class Prober {
     private static final Logger LOG = LoggerFactory.getLogger(Prober.class);
     private static final Duration LOCK_WAIT = Duration.ofSeconds(1);
 
-    private final CounterRow counterRow;
+    private final Outbox outbox;
+    private final Membership membership;
     private final Progress progress;
     private final Clock clock;
     private final Outage outage = new Outage(LOG, "Probing the database");
@@ -35,8 +37,9 @@ final class Prober {
     private long lastSentAt = Clock.NEVER;
     private @Nullable Counter lastReading;
 
-    Prober(CounterRow counterRow, Progress progress, Clock clock) {
-        this.counterRow = counterRow;
+    Prober(Outbox outbox, Membership membership, Progress progress, Clock clock) {
+        this.outbox = outbox;
+        this.membership = membership;
         this.progress = progress;
         this.clock = clock;
     }
@@ -56,9 +59,10 @@ final class Prober {
         }
         try {
             if (lastSentAt <= asked) {
-                lastSentAt = clock.nanos();
-                lastReading = null;
-                lastReading = read(lastSentAt);
+                if (send()) {
+                    // Only a probe from after the join proves a freshness that readers can use.
+                    send();
+                }
                 outage.succeeded();
             }
             return lastReading;
@@ -70,19 +74,27 @@ final class Prober {
         }
     }
 
-    private @Nullable Counter read(long sentAt) {
+    /** Returns whether the node had to join. */
+    private boolean send() {
+        lastSentAt = clock.nanos();
+        lastReading = null;
         LogView view = progress.view();
         long applied = view.applied();
-        Counter counter = counterRow.read();
+        Members.Reading reading = outbox.probe(membership.id());
+        lastReading = take(reading.counter(), view, applied);
+        return membership.keep(reading.standing(), lastSentAt);
+    }
+
+    private @Nullable Counter take(@Nullable Counter counter, LogView view, long applied) {
         if (counter == null) {
             return null;
         }
         if (counter.logId() == view.logId && counter.claimed() < applied) {
             LOG.warn("The counter went back from {} to {}: starting a new log", applied, counter.claimed());
-            counterRow.retire(view.logId);
+            outbox.retire(view.logId);
             return null;
         }
-        progress.probed(counter.logId(), counter.claimed(), sentAt);
+        progress.probed(counter.logId(), counter.claimed(), lastSentAt);
         return counter;
     }
 }

@@ -4,6 +4,7 @@ import io.freshet.Version;
 import io.freshet.Write;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * invalidations therefore commit by themselves, at once and again when it ends, however it ends. They also join an
  * enclosing transaction, since the data may be that one's.
  *
- * <p>It belongs to the transaction's thread until it ends. After that, any thread may ask for its version.
+ * <p>It belongs to the transaction's thread until it ends. After that, any thread may use it as a {@link Write}.
  */
 public final class Transaction implements Write {
 
@@ -35,11 +36,15 @@ public final class Transaction implements Write {
     private final List<Runnable> stores = new ArrayList<>();
 
     private volatile State state = State.OPEN;
+    private volatile @Nullable Write committed;
     private List<Change> joined = List.of();
     private long writeId;
     private long storeBytes;
     private boolean readsMayBeUndone;
     private boolean writtenDistrusted;
+
+    /** Leaves out what it carries for a running method, which waits at its own end. */
+    private boolean strong;
 
     Transaction(
             Writer writer,
@@ -83,6 +88,7 @@ public final class Transaction implements Write {
             return;
         }
         open();
+        strong |= writer.isStrong(more);
         invalidations.addAll(more);
         if (enclosing != null) {
             enclosing.invalidate(more.withoutPuts());
@@ -150,7 +156,9 @@ public final class Transaction implements Write {
         invalidations.rewind();
     }
 
-    /** Throws if invalidations that were not part of the commit cannot be written now either. */
+    /**
+     * Ends with {@link #confirm}. Throws if invalidations that were not part of the commit cannot be written now either.
+     */
     public void committed() {
         end(State.COMMITTED, !writtenDistrusted);
         if (hasInvalidated()) {
@@ -159,6 +167,14 @@ public final class Transaction implements Write {
         }
         if (!readsMayBeUndone && !stores.isEmpty()) {
             writer.storeWhenFresh(storeBytes, stores);
+        }
+        confirm();
+    }
+
+    /** After the commit: if it invalidated a strong cache, waits until it is everywhere. */
+    public void confirm() {
+        if (strong) {
+            writer.confirm(this);
         }
     }
 
@@ -173,6 +189,9 @@ public final class Transaction implements Write {
 
     private void end(State outcome, boolean certain) {
         state = outcome;
+        if (outcome == State.COMMITTED) {
+            committed = writer.committedByNow();
+        }
         if (!certain) {
             writer.runningChanges().forEach(Change::keepNoValues);
         }
@@ -192,16 +211,35 @@ public final class Transaction implements Write {
         if (connection == null || outcome == State.COMMITTED) {
             writer.appendAlone(invalidations, writer.newWriteId());
         }
+        if (outcome == State.COMMITTED) {
+            // A node's bound counts from the last of the outbox rows, which may have committed only now.
+            committed = writer.committedByNow();
+        }
     }
 
     @Override
     public Version version() {
-        if (state != State.COMMITTED) {
+        return requireCommitted().version();
+    }
+
+    @Override
+    public void awaitEverywhere() {
+        requireCommitted().awaitEverywhere();
+    }
+
+    @Override
+    public CompletableFuture<Void> whenEverywhere() {
+        return requireCommitted().whenEverywhere();
+    }
+
+    private Write requireCommitted() {
+        Write write = committed;
+        if (write == null) {
             throw new IllegalStateException(
                     state == State.ROLLED_BACK
                             ? "The write was rolled back, and has no version"
                             : "A write has no version until its transaction has committed");
         }
-        return writer.version();
+        return write;
     }
 }

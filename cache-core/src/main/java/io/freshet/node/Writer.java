@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.freshet.OverloadedException;
-import io.freshet.Version;
 import io.freshet.Write;
 import io.freshet.log.OutboxRow;
 import io.freshet.outbox.Outbox;
@@ -45,6 +44,8 @@ final class Writer {
     private final PendingWrites pending;
     private final DeferredStores deferred;
     private final Prober prober;
+    private final Barriers barriers;
+    private final StrongCaches strongCaches;
     private final Transactions transactions;
     private final Callers callers;
     private final Clock clock;
@@ -57,6 +58,8 @@ final class Writer {
             Puts puts,
             DeferredStores deferred,
             Prober prober,
+            Barriers barriers,
+            StrongCaches strongCaches,
             Transactions transactions,
             Callers callers,
             Clock clock,
@@ -70,6 +73,8 @@ final class Writer {
         this.pending = pending;
         this.deferred = deferred;
         this.prober = prober;
+        this.barriers = barriers;
+        this.strongCaches = strongCaches;
         this.transactions = transactions;
         this.callers = callers;
         this.clock = clock;
@@ -89,7 +94,7 @@ final class Writer {
                             .map(row -> new OutboxRow(0, row.cache(), row.keys()))
                             .toList());
         }
-        Write write = this::version;
+        Write write = committedByNow();
         if (!rows.isEmpty()) {
             committed(invalidations, write, visit);
         }
@@ -107,15 +112,35 @@ final class Writer {
 
     @Nullable
     Write committedSince(Stamp stamp) {
-        return lastCommit >= stamp.started ? this::version : null;
+        return lastCommit >= stamp.started ? committedByNow() : null;
+    }
+
+    Write committedByNow() {
+        return new CommittedWrite(prober, barriers, clock.nanos());
+    }
+
+    boolean isStrong(Invalidations invalidations) {
+        return strongCaches.anyOf(invalidations.caches());
+    }
+
+    /**
+     * Waits until a strong write is everywhere. No node can acknowledge anything while a provisional clear is open, so
+     * inside a method that has one, the end of that method waits instead.
+     */
+    void confirm(Write committed) {
+        for (Change change : runningChanges()) {
+            if (change.takeOverWait()) {
+                return;
+            }
+        }
+        committed.awaitEverywhere();
     }
 
     /** Holds the keys at once, and commits on a thread that may block. */
     CompletableFuture<Write> commitElsewhere(Invalidations invalidations, long writeId, @Nullable Visit visit) {
-        Write write = this::version;
         List<OutboxRow> rows = hold(invalidations, writeId);
         if (rows.isEmpty()) {
-            return completedFuture(write);
+            return completedFuture(committedByNow());
         }
         if (!queued.tryAcquire()) {
             pending.finish(writeId, false);
@@ -128,6 +153,7 @@ final class Writer {
         }
         Supplier<Write> commit = () -> {
             append(rows, invalidations, writeId);
+            Write write = committedByNow();
             committed(invalidations, write, visit);
             return write;
         };
@@ -234,10 +260,6 @@ final class Writer {
 
     void storeWhenFresh(long bytes, List<Runnable> stores) {
         deferred.add(clock.nanos(), bytes, stores);
-    }
-
-    Version version() {
-        return prober.probe();
     }
 
     long newWriteId() {

@@ -2,6 +2,7 @@ package io.freshet.outbox;
 
 import io.freshet.log.Clears;
 import io.freshet.log.OutboxRow;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -11,10 +12,13 @@ import org.jspecify.annotations.Nullable;
  * A publisher's side of the database, for one thread. Each call is one autocommit statement, so a frozen publisher
  * holds no lock. Each ends in bounded time, and throws if it fails.
  */
-public interface Claims extends CounterRow {
+public interface Claims extends CounterRow, RollCalls {
 
-    /** Starts a new log, unless the row already belongs to this incarnation of the server. */
-    void renew(long logId);
+    /**
+     * Starts a new log, unless the row already belongs to this incarnation of the server. If that ends a log, it adds
+     * a suspect member that stands for any whose join was lost, with the largest bound among this and the members'.
+     */
+    void renew(long logId, Duration maxStaleness);
 
     /** Claims the next version if the counter still is as it was read. */
     @Nullable

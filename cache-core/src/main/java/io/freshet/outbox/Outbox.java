@@ -5,7 +5,7 @@ import java.sql.Connection;
 import java.util.List;
 
 /** A node's side of the database. Thread-safe; every call ends in bounded time, and throws if it fails. */
-public interface Outbox extends CounterRow {
+public interface Outbox extends CounterRow, Members {
 
     /** Adds rows to the caller's transaction, in one statement. */
     void append(Connection transaction, List<OutboxRow> rows);

@@ -1,4 +1,4 @@
-/** What the protocol needs of the database: the outbox and the counter row. */
+/** What the protocol needs of the database: the outbox, the counter row and the members. */
 @NullMarked
 package io.freshet.outbox;
 

@@ -6,6 +6,7 @@ import io.freshet.log.Namespace;
 import io.freshet.log.OutboxRow;
 import io.freshet.log.RoundFormat;
 import io.freshet.outbox.Claims;
+import io.freshet.outbox.Roll;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -37,8 +38,23 @@ public final class PostgresClaims extends PostgresCounterRow implements Claims {
     }
 
     @Override
-    public void renew(long logId) {
-        statements.update(Sql.RENEW, namespace, logId);
+    public void renew(long logId, Duration maxStaleness) {
+        statements.update(Sql.RENEW, namespace, logId, millis(maxStaleness));
+    }
+
+    @Override
+    public Roll readRoll() {
+        return statements.query(Sql.READ_ROLL, PostgresCounterRow::roll, namespace, namespace);
+    }
+
+    @Override
+    public void suspectAll(long suspicion) {
+        statements.update(Sql.SUSPECT_ALL, suspicion, namespace);
+    }
+
+    @Override
+    public void remove(long member, long suspicion) {
+        statements.update(Sql.REMOVE, namespace, member, suspicion);
     }
 
     @Override

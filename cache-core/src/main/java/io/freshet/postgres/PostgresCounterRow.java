@@ -1,10 +1,15 @@
 package io.freshet.postgres;
 
+import io.freshet.Version;
 import io.freshet.log.Namespace;
 import io.freshet.outbox.CounterRow;
+import io.freshet.outbox.Roll;
+import io.freshet.outbox.Roll.Member;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -24,12 +29,28 @@ abstract class PostgresCounterRow implements CounterRow {
         return statements.<@Nullable Counter>query(Sql.READ_COUNTER, PostgresCounterRow::counter, namespace);
     }
 
-    private static @Nullable Counter counter(ResultSet row) throws SQLException {
+    /** Moves to the first row, and reads its first four columns. */
+    static @Nullable Counter counter(ResultSet row) throws SQLException {
         row.next();
         if (row.getBoolean(1)) {
             throw new SQLException("The server is read-only", Statements.READ_ONLY);
         }
         return row.getObject(2) == null ? null : new Counter(row.getLong(2), row.getLong(3), row.getLong(4));
+    }
+
+    static Roll roll(ResultSet rows) throws SQLException {
+        Counter counter = counter(rows);
+        Map<Long, Member> members = new HashMap<>();
+        for (boolean more = rows.getObject(5) != null; more; more = rows.next()) {
+            Version acknowledged = new Version(rows.getLong(7), rows.getLong(8));
+            members.put(rows.getLong(5), new Member(Duration.ofMillis(rows.getLong(6)), acknowledged, rows.getLong(9)));
+        }
+        return new Roll(counter, members);
+    }
+
+    /** Rounded up, since a writer must not wait less. */
+    static long millis(Duration bound) {
+        return bound.plusMillis(1).minusNanos(1).toMillis();
     }
 
     @Override

@@ -4,16 +4,21 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.freshet.FreshetException;
 import io.freshet.OverloadedException;
+import io.freshet.Version;
 import io.freshet.log.KeyLines;
 import io.freshet.log.Namespace;
 import io.freshet.log.OutboxRow;
 import io.freshet.outbox.Outbox;
+import io.freshet.outbox.Roll;
 import io.freshet.runtime.Waits;
 import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -50,11 +55,60 @@ public final class PostgresOutbox extends PostgresCounterRow implements Outbox {
 
     @Override
     public void append(List<OutboxRow> rows) {
+        asWriter(() -> statements.update(Sql.APPEND, parameters(rows)));
+    }
+
+    @Override
+    public Reading probe(long member) {
+        return statements.query(Sql.PROBE, PostgresOutbox::reading, namespace, member, namespace);
+    }
+
+    private static Reading reading(ResultSet row) throws SQLException {
+        Counter counter = counter(row);
+        if (row.getObject(5) == null) {
+            return new Reading(counter, Standing.MISSING);
+        }
+        return new Reading(counter, row.getBoolean(5) ? Standing.SUSPECT : Standing.MEMBER);
+    }
+
+    @Override
+    public void join(long member, Duration maxStaleness) {
+        statements.update(Sql.JOIN, namespace, member, millis(maxStaleness));
+    }
+
+    @Override
+    public boolean answer(long member) {
+        return statements.update(Sql.ANSWER, namespace, member) > 0;
+    }
+
+    @Override
+    public void acknowledge(long member, Version complete) {
+        asWriter(() -> statements.update(Sql.ACKNOWLEDGE, complete.logId(), complete.number(), namespace, member));
+    }
+
+    @Override
+    public void leave(long member) {
+        statements.update(Sql.LEAVE, namespace, member);
+    }
+
+    @Override
+    public Roll raiseBarrier() {
+        return asWriter(() -> statements.query(
+                Sql.RAISE_BARRIER, PostgresCounterRow::roll, BARRIERS, namespace, namespace, namespace));
+    }
+
+    @Override
+    public Roll readRoll() {
+        return asWriter(() -> statements.query(Sql.READ_ROLL, PostgresCounterRow::roll, namespace, namespace));
+    }
+
+    /** Leaves the probe and the publisher their connections. */
+    private <T> T asWriter(Supplier<T> statement) {
         if (!Waits.upTo(WRITER_WAIT.toNanos(), nanos -> writers.tryAcquire(nanos, NANOSECONDS))) {
             throw new OverloadedException("No connection for an invalidation in " + WRITER_WAIT.toSeconds() + " s");
         }
         try {
-            statements.update(Sql.APPEND, parameters(rows));
+            return statement.get();
         } finally {
             writers.release();
         }

@@ -29,15 +29,26 @@ final class Sql {
             SELECT current_setting('transaction_read_only')::boolean, log_id, claimed, published
             FROM (SELECT) always LEFT JOIN freshet_log.counter c ON\s""" + CURRENT;
 
+    static final String PROBE = """
+            SELECT current_setting('transaction_read_only')::boolean, log_id, claimed, published,
+                (SELECT suspicion <> 0 FROM freshet_log.member WHERE namespace = ? AND id = ?)
+            FROM (SELECT) always LEFT JOIN freshet_log.counter c ON\s""" + CURRENT;
+
     static final String RETIRE = "UPDATE freshet_log.counter SET incarnation = '' WHERE namespace = ? AND log_id = ?";
 
     /** Rows committed before the new log count as published, since every cache starts cold under it. */
     static final String RENEW = """
-            INSERT INTO freshet_log.counter AS c VALUES (?, ?, %s, 0, 0, pg_current_snapshot(), NULL)
-            ON CONFLICT (namespace) DO UPDATE
-            SET log_id = excluded.log_id, incarnation = excluded.incarnation, claimed = 0, published = 0,
-                published_snapshot = excluded.published_snapshot, clears = NULL
-            WHERE c.incarnation <> excluded.incarnation""".formatted(INCARNATION);
+            WITH renewed AS (
+                INSERT INTO freshet_log.counter AS c VALUES (?, ?, %s, 0, 0, pg_current_snapshot(), NULL)
+                ON CONFLICT (namespace) DO UPDATE
+                SET log_id = excluded.log_id, incarnation = excluded.incarnation, claimed = 0, published = 0,
+                    published_snapshot = excluded.published_snapshot, clears = NULL
+                WHERE c.incarnation <> excluded.incarnation
+                RETURNING namespace, log_id)
+            INSERT INTO freshet_log.member (namespace, id, suspicion, max_staleness_ms)
+            SELECT r.namespace, r.log_id, r.log_id,
+                greatest(?, (SELECT max(max_staleness_ms) FROM freshet_log.member WHERE namespace = r.namespace))
+            FROM renewed r JOIN freshet_log.counter ended ON ended.namespace = r.namespace""".formatted(INCARNATION);
 
     static final String TAKE_OVER =
             "UPDATE freshet_log.counter c SET claimed = claimed + 1 WHERE " + CLAIMED + " RETURNING published, clears";
@@ -74,21 +85,54 @@ final class Sql {
                 RETURNING 1)
             SELECT (SELECT count(*) FROM gone), published_snapshot::text FROM c""".formatted(CURRENT, rowsBetween("c.cleaned", "c.published_snapshot"));
 
+    static final String JOIN = "INSERT INTO freshet_log.member (namespace, id, max_staleness_ms) VALUES (?, ?, ?)";
+
+    private static final String MEMBER = " WHERE namespace = ? AND id = ?";
+
+    /** For a statement whose loss in a crash only makes a writer wait longer. It saves a flush. */
+    private static final String UNFLUSHED = "set_config('synchronous_commit', 'off', true) = 'off'";
+
+    static final String ANSWER = "UPDATE freshet_log.member SET suspicion = 0" + MEMBER;
+
+    static final String ACKNOWLEDGE =
+            "UPDATE freshet_log.member SET log_id = ?, acknowledged = ?" + MEMBER + " AND " + UNFLUSHED;
+
+    static final String LEAVE = "DELETE FROM freshet_log.member" + MEMBER;
+
+    static final String SUSPECT_ALL =
+            "UPDATE freshet_log.member SET suspicion = ? WHERE namespace = ? AND suspicion = 0";
+
+    static final String REMOVE = LEAVE + " AND suspicion = ?";
+
+    /** One row for each member, or one without. */
+    static final String READ_ROLL = """
+            SELECT current_setting('transaction_read_only')::boolean, c.log_id, c.claimed, c.published,
+                m.id, m.max_staleness_ms, m.log_id, m.acknowledged, m.suspicion
+            FROM (SELECT) always LEFT JOIN freshet_log.counter c ON %s
+            LEFT JOIN freshet_log.member m ON m.namespace = ?""".formatted(CURRENT);
+
+    static final String RAISE_BARRIER = """
+            WITH barrier AS (
+                INSERT INTO freshet_log.outbox (namespace, cache, keys)
+                SELECT namespace, ?, (claimed + 1)::text FROM freshet_log.counter c WHERE %s AND %s)
+            %s""".formatted(CURRENT, UNFLUSHED, READ_ROLL);
+
     /** A snapshot that sees no transaction. */
     static final String EMPTY_SNAPSHOT = "1:1:";
 
     static final String INSPECT_SERVER = """
             SELECT pg_is_in_recovery(), quote_ident(current_user), count(*)
             FROM pg_class t JOIN pg_namespace s ON s.oid = t.relnamespace
-            WHERE s.nspname = 'freshet_log' AND t.relname IN ('format', 'counter', 'outbox')""";
+            WHERE s.nspname = 'freshet_log' AND t.relname IN ('format', 'counter', 'outbox', 'member')""";
 
-    static final int TABLES = 3;
+    static final int TABLES = 4;
 
     /** By oid, since a name cannot be looked up without the right to use its schema. */
     static final String HAS_GRANTS = """
             SELECT bool_and(has_schema_privilege(s.oid, 'USAGE') AND has_table_privilege(t.oid, need.privilege))
             FROM (VALUES ('format', 'SELECT'), ('counter', 'SELECT'), ('counter', 'INSERT'), ('counter', 'UPDATE'),
-                ('outbox', 'SELECT'), ('outbox', 'INSERT'), ('outbox', 'DELETE')) need (name, privilege)
+                ('outbox', 'SELECT'), ('outbox', 'INSERT'), ('outbox', 'DELETE'), ('member', 'SELECT'),
+                ('member', 'INSERT'), ('member', 'UPDATE'), ('member', 'DELETE')) need (name, privilege)
             JOIN pg_class t ON t.relname = need.name
             JOIN pg_namespace s ON s.oid = t.relnamespace AND s.nspname = 'freshet_log'""";
 
@@ -103,6 +147,7 @@ final class Sql {
                 GRANT SELECT ON freshet_log.format TO %1$s;
                 GRANT SELECT, INSERT, UPDATE ON freshet_log.counter TO %1$s;
                 GRANT SELECT, INSERT, DELETE ON freshet_log.outbox TO %1$s;
+                GRANT SELECT, INSERT, UPDATE, DELETE ON freshet_log.member TO %1$s;
                 """.formatted(quotedRole);
     }
 

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
-/** A running publisher: rounds, cleaner and sweeper. Any number may run in a namespace; one is active at a time. */
+/** A running publisher: rounds, cleaner, roll call and sweeper. Any number may run in a namespace; one is active at a time. */
 public final class Publisher implements AutoCloseable {
 
     private final Rounds rounds;
@@ -41,9 +41,18 @@ public final class Publisher implements AutoCloseable {
         Gauge.builder("freshet.publisher.active", () -> started.published() == null ? 0 : 1)
                 .description("1 while this process publishes, 0 while it stands by")
                 .register(registry);
+        Cleaner cleaner = new Cleaner(started::published, claims);
+        RollCall rollCall = new RollCall(claims, clock, random);
+        // One loop, so that both need only one connection.
+        Scheduler.Step tidy = () -> {
+            if (started.published() != null) {
+                rollCall.step();
+            }
+            return cleaner.step();
+        };
         loops = List.of(
                 scheduler.repeat("rounds", rounds::step),
-                scheduler.repeat("cleaner", new Cleaner(started::published, claims)::step),
+                scheduler.repeat("cleaner", tidy),
                 scheduler.repeat("sweeper", sweeper::step));
     }
 

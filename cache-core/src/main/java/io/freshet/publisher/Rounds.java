@@ -86,7 +86,7 @@ final class Rounds {
         Counter counter = claims.read();
         if (counter == null) {
             LOG.info("Starting a new log: the database is new, or was restarted, restored or failed over");
-            claims.renew(random.nextLong() | 1);
+            claims.renew(random.nextLong() | 1, timing.maxStaleness());
             return BUSY_POLL;
         }
         if (standby.shouldTakeOver(counter)) {

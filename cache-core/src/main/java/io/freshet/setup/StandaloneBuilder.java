@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 /** The settings of a {@link StandaloneFreshet}. They start as {@link DefaultSettings} has them. */
@@ -115,8 +116,10 @@ public final class StandaloneBuilder {
     public StandaloneFreshet start() {
         Map<String, CacheSettings> named = Map.copyOf(caches);
         CacheSettings others = defaults;
-        NodeSettings settings =
-                new NodeSettings(application, timing, loads, name -> named.getOrDefault(name, others), codecs, context);
+        boolean anyStrong = Stream.concat(Stream.of(others), named.values().stream())
+                .anyMatch(cache -> cache.consistency() == CacheSettings.Consistency.STRONG);
+        NodeSettings settings = new NodeSettings(
+                application, timing, loads, name -> named.getOrDefault(name, others), anyStrong, codecs, context);
         JdbcTransactions transactions = new JdbcTransactions();
         Connections connections = new Connections(namespace, initialize, pool, kafka, redis);
         Publisher publisher = null;

@@ -14,6 +14,7 @@ import io.lettuce.core.SslOptions;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +74,16 @@ public final class StandaloneFreshet implements Freshet, AutoCloseable {
     @Override
     public Write invalidateTags(Collection<String> tags) {
         return node.invalidateTags(tags);
+    }
+
+    @Override
+    public void awaitEverywhere() {
+        node.awaitEverywhere();
+    }
+
+    @Override
+    public CompletableFuture<Void> whenEverywhere() {
+        return node.whenEverywhere();
     }
 
     @Override

@@ -42,10 +42,13 @@ class FreshnessTest {
     @Test
     void aDegradedNodeIsAShortLivedCache() {
         rig.pass(BOUND);
+        rig.probe();
         assertThat(rig.read("k").source()).isEqualTo(DATABASE);
         rig.pass(OVER_HALF);
+        rig.probe();
         assertThat(rig.read("k").source()).isEqualTo(L1);
         rig.pass(OVER_HALF);
+        rig.probe();
         assertThat(rig.read("k").source()).isEqualTo(DATABASE);
     }
 

@@ -11,7 +11,6 @@ import io.freshet.log.Log;
 import io.freshet.log.OutboxRow;
 import io.freshet.log.Round;
 import io.freshet.log.RoundFormat;
-import io.freshet.outbox.Outbox;
 import io.freshet.runtime.Scheduler;
 import io.freshet.runtime.Timing;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -52,6 +51,7 @@ final class Rig {
     final MeterRegistry meters = new SimpleMeterRegistry();
     final AtomicLong now = new AtomicLong();
     final FakeRedis redis = new FakeRedis(now::get);
+    final FakeMembers members = new FakeOutbox();
     final Node node;
     final FreshetCache<String, String> cache;
 
@@ -85,7 +85,7 @@ final class Rig {
                 UnaryOperator.identity());
         node = new Node(
                 settings,
-                new FakeOutbox(),
+                members,
                 new FakeLog(),
                 redis,
                 new FakeTransactions(),
@@ -137,6 +137,11 @@ final class Rig {
 
     void probe() {
         steps.get("probe").run();
+    }
+
+    /** Runs one turn of the node's loop of that name. */
+    void step(String loop) {
+        steps.get(loop).run();
     }
 
     /** Publishes the outbox as a round, which the node does not get. */
@@ -202,7 +207,7 @@ final class Rig {
         return task;
     }
 
-    private final class FakeOutbox implements Outbox {
+    private final class FakeOutbox extends FakeMembers {
         @Override
         public void append(Connection connection, List<OutboxRow> rows) {
             append(rows);

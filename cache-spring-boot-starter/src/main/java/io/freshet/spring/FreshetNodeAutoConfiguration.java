@@ -77,6 +77,7 @@ public final class FreshetNodeAutoConfiguration {
                 timing,
                 properties.loads().limits(),
                 caches::of,
+                caches.anyStrong(),
                 codecs,
                 load -> context.get().decorate(load));
         String outboxUrl = pool.url();

@@ -9,6 +9,7 @@ import io.freshet.KeyCodec;
 import io.freshet.Write;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
 
 /** Freshet while it is switched off. */
 record NoOpFreshet(Codecs codecs) implements Freshet {
@@ -20,6 +21,14 @@ record NoOpFreshet(Codecs codecs) implements Freshet {
     @Override
     public Write invalidateTags(Collection<String> tags) {
         return NoOpFreshetCache.WRITE;
+    }
+
+    @Override
+    public void awaitEverywhere() {}
+
+    @Override
+    public CompletableFuture<Void> whenEverywhere() {
+        return NoOpFreshetCache.WRITE.whenEverywhere();
     }
 
     @Override

@@ -23,8 +23,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A cache that holds nothing, and calls the loader on every read. */
 record NoOpFreshetCache<K, V>(String name) implements FreshetCache<K, V> {
-    /** To a real node, this version stands for every write so far. */
-    static final Write WRITE = () -> new Version(0, Version.UNREACHABLE);
+    static final Write WRITE = new Write() {
+        /** To a real node, this version stands for every write so far. */
+        @Override
+        public Version version() {
+            return new Version(0, Version.UNREACHABLE);
+        }
+
+        @Override
+        public void awaitEverywhere() {}
+
+        @Override
+        public CompletableFuture<Void> whenEverywhere() {
+            return CompletableFuture.allOf();
+        }
+    };
 
     @Override
     public @Nullable V get(K key) {

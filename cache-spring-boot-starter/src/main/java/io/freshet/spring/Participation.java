@@ -98,6 +98,10 @@ final class Participation implements TransactionSynchronization {
             transaction.rolledBack();
         } else {
             transaction.inDoubt();
+            if (status == STATUS_COMMITTED) {
+                // It joined too late for afterCommit, and its caller is about to be told of success.
+                transaction.confirm();
+            }
         }
     }
 

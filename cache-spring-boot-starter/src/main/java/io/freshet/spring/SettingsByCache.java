@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -68,6 +69,11 @@ final class SettingsByCache implements ApplicationListener<ContextRefreshedEvent
                 .shareValues(requireNonNullElse(cache.shareValues(), defaults.shareValues()))
                 .normaliser(KeyLeniency.normaliser(cache.keyIgnores()))
                 .build();
+    }
+
+    boolean anyStrong() {
+        return Stream.concat(Stream.of(others), byRelaxedName.values().stream())
+                .anyMatch(cache -> cache.consistency() == CacheSettings.Consistency.STRONG);
     }
 
     CacheSettings of(String name) {

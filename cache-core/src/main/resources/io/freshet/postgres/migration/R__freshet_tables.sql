@@ -26,4 +26,14 @@ CREATE TABLE IF NOT EXISTS freshet_log.outbox (
     PRIMARY KEY (namespace, xid, id)
 ) WITH (vacuum_truncate = false);
 
+CREATE TABLE IF NOT EXISTS freshet_log.member (
+    namespace        text NOT NULL,
+    id               bigint NOT NULL,
+    max_staleness_ms bigint NOT NULL,
+    log_id           bigint NOT NULL DEFAULT 0,
+    acknowledged     bigint NOT NULL DEFAULT 0,
+    suspicion        bigint NOT NULL DEFAULT 0, -- the roll call that the node has yet to answer
+    PRIMARY KEY (namespace, id)
+) WITH (vacuum_truncate = false);
+
 INSERT INTO freshet_log.format SELECT 1 WHERE NOT EXISTS (SELECT FROM freshet_log.format);

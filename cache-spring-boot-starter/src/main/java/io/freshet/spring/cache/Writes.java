@@ -95,6 +95,7 @@ final class Writes {
         early.forEach(eviction -> before.addAll(eviction.invalidations(call, null)));
         if (!before.isEmpty()) {
             Change atOnce = node.change();
+            atOnce.preliminary();
             before.forEach(atOnce::invalidate);
             if (returns.isAsync()) {
                 inBackground(atOnce.finishAtOnce(true));

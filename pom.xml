@@ -44,8 +44,10 @@
     <archunit.version>1.5.1</archunit.version>
     <!-- The last release that runs on JDK 17. -->
     <error-prone.version>2.42.0</error-prone.version>
+    <guava.version>33.8.0-jre</guava.version>
     <jol.version>0.17</jol.version>
     <kryo.version>5.7.1</kryo.version>
+    <lz4.version>1.14.1</lz4.version>
     <nullaway.version>0.14.4</nullaway.version>
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
     <spotless.version>3.11.0</spotless.version>
@@ -73,6 +75,16 @@
         <groupId>com.esotericsoftware</groupId>
         <artifactId>kryo</artifactId>
         <version>${kryo.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>${guava.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>at.yawk.lz4</groupId>
+        <artifactId>lz4-java</artifactId>
+        <version>${lz4.version}</version>
       </dependency>
       <dependency>
         <groupId>org.openjdk.jol</groupId>

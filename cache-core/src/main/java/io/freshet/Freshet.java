@@ -1,7 +1,10 @@
 package io.freshet;
 
+import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** This process's node in a namespace: it follows the log and keeps its caches coherent with every other node's. */
 public interface Freshet {
@@ -10,7 +13,7 @@ public interface Freshet {
      * same cache; with others, one that shares its invalidations and has an L1 of its own.
      *
      * @throws IllegalArgumentException if the name is empty, longer than 128 bytes, holds a control character or is
-     *     {@code #tags} or {@code #barriers}
+     *     {@code #tags}, {@code #barriers} or {@code #hot}
      * @throws IllegalStateException if the name is already open with 16 other pairs of codecs
      */
     <K, V> FreshetCache<K, V> cache(String name, KeyCodec<K> keys, Codec<V> values);
@@ -43,6 +46,25 @@ public interface Freshet {
 
     /** Like {@link #awaitEverywhere}, but blocks nothing. */
     CompletableFuture<Void> whenEverywhere();
+
+    /**
+     * Lists the keys that this node has lately read most, hottest first. It visits every copy in the cache's L1.
+     *
+     * @throws IllegalArgumentException unless the limit is from 1 to 100,000
+     */
+    List<HotKey> hotKeys(String cache, int limit);
+
+    /**
+     * Fetches the cluster's hottest entries from Redis, for each open cache that has {@code warm-up-keys}. It loads
+     * nothing, and gives up after the limit. Returns how many it fetched.
+     */
+    int warmUp(Duration limit);
+
+    /**
+     * Tells the listener the cache's name whenever a read that this thread begins gets a {@linkplain Read#stale stale}
+     * answer, until the watch is closed. For an asynchronous read, that may be on another thread.
+     */
+    Watch onStaleAnswer(Consumer<String> listener);
 
     /** Tells how far this node has provably followed the log. */
     Freshness freshness();

@@ -12,9 +12,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A cache whose reads never return a value that a write replaced more than {@code max-staleness} before.
  *
- * <p>A read tries this node's L1, then Redis, then the loader, which runs on the caller's thread and must read the
- * primary database. Concurrent readers of a key share one load. Its exception reaches them all and is not cached; its
- * {@code null} is cached as absence. A loader may read other keys and caches.
+ * <p>A read tries this node's L1, then Redis, then the loader, which must read the primary database. Concurrent
+ * readers of a key, on all nodes, share one load. Its exception reaches those on its node and is not cached; its
+ * {@code null} is cached as absence. A loader may read other keys and caches. It runs on the caller's thread, unless
+ * the cache has {@code refresh-ahead}, {@code serve-expired} or a {@code load-timeout}.
  *
  * <p>Invalidations join the current transaction, and commit or roll back with it. Outside a transaction they commit
  * before the call returns, so call them after the change.
@@ -97,6 +98,14 @@ public interface FreshetCache<K, V> {
      * @see Freshet#invalidateTags
      */
     FreshetCache<K, V> tagged(BiFunction<? super K, ? super @Nullable V, ? extends Collection<String>> tags);
+
+    /**
+     * Returns a view whose loading reads answer keys that do not exist from a Bloom filter. The filter is built in the
+     * background and learns each invalidated key, so every insertion must invalidate its key. Make the view once.
+     *
+     * @throws IllegalStateException if the cache already has 16 filters
+     */
+    FreshetCache<K, V> filtered(KeyScan<? extends K> existing);
 
     AsyncCache<K, V> async();
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param staleIfError for this long past its expiry or the bound, a copy answers a read whose load fails
  * @param loadTimeout a reader gives up on its load after this, and so the loader runs on one of Freshet's threads
  * @param l1Bytes the heap that L1 may take
- * @param l1Entries the most values in L1; both limits hold
+ * @param l1Entries the most values in L1, and the most absences; the size holds as well
  * @param maxValueBytes a value with more encoded bytes is returned, but not cached
  * @param compressAbove a value with more encoded bytes is compressed in Redis
  * @param warmUpKeys how many of the cluster's hottest keys a starting node fetches from Redis
@@ -112,8 +112,9 @@ public record CacheSettings(
         Range.require("A cache's " + name, time, Duration.ZERO, LONGEST, "up to 3650 days, or 0 to turn it off");
     }
 
-    long ttlNanos(boolean absent) {
-        return absent ? Math.min(absentTtl.toNanos(), ttl.toNanos()) : ttl.toNanos();
+    /** How long a copy is of use after its expiry. */
+    Duration linger() {
+        return serveExpired.compareTo(staleIfError) > 0 ? serveExpired : staleIfError;
     }
 
     List<@Nullable String> normalise(List<@Nullable String> parts) {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param outerLoad the load whose loader is reading
  * @param inSession whether, outside a transaction, the thread holds a session that may repeat earlier reads
  * @param start from before its transaction or session could read anything, if it has one and that moment is known
+ * @param watch is told of its stale answers
  * @param async whether its loader returns a future
  * @param floor the reader must see every write before this time, whatever the bound allows
  */
@@ -19,16 +20,21 @@ record Caller(
         @Nullable Stamp start,
         long floor,
         boolean async,
-        Pace pace) {
+        Pace pace,
+        StaleWatch watch) {
     /** Returns a moment before the data that it reads from now on could have been read, or null if there is none. */
     @Nullable
     Stamp stamp(Guard guard) {
-        return mayHoldConnection() ? start : guard.stamp();
+        return start != null || mayHoldConnection() ? start : guard.stamp();
     }
 
     /** Whether its loads read only committed data of a known age, and so may be shared. */
     boolean canShareLoads() {
-        return (!mayHoldConnection() || start != null) && (transaction == null || transaction.readsOnlyCommitted());
+        return (!mayHoldConnection() || start != null) && readsOnlyCommitted();
+    }
+
+    boolean readsOnlyCommitted() {
+        return transaction == null || transaction.readsOnlyCommitted();
     }
 
     boolean hasInvalidatedAny(Tags tags) {
@@ -45,6 +51,6 @@ record Caller(
     }
 
     Caller withFloor(long later) {
-        return new Caller(outerLoad, transaction, inSession, start, Math.max(floor, later), async, pace);
+        return new Caller(outerLoad, transaction, inSession, start, Math.max(floor, later), async, pace, watch);
     }
 }

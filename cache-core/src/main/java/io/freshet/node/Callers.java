@@ -1,5 +1,6 @@
 package io.freshet.node;
 
+import io.freshet.Watch;
 import io.freshet.runtime.Clock;
 import io.freshet.runtime.Futures;
 import io.freshet.runtime.Pace;
@@ -7,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,7 @@ final class Callers {
     private final ThreadLocal<@Nullable LoadFrame> loads = new ThreadLocal<>();
     private final ThreadLocal<@Nullable Visit> visits = new ThreadLocal<>();
     private final ThreadLocal<List<Change>> changes = ThreadLocal.withInitial(List::of);
+    private final ThreadLocal<StaleWatch> watches = ThreadLocal.withInitial(() -> StaleWatch.NOBODY);
     private final AtomicInteger particular = new AtomicInteger();
 
     Callers(Transactions transactions, Pace nonBlocking) {
@@ -58,12 +61,35 @@ final class Callers {
         Stamp start = transaction != null ? transaction.start() : inSession && visit != null ? visit.start : null;
         long floor = Math.max(outer == null ? Clock.NEVER : outer.floor, floor(visit));
         boolean blocks = !async || transaction != null || inSession || visit != null;
-        return new Caller(outer, transaction, inSession, start, floor, async, blocks ? Pace.BLOCKING : nonBlocking);
+        return new Caller(
+                outer,
+                transaction,
+                inSession,
+                start,
+                floor,
+                async,
+                blocks ? Pace.BLOCKING : nonBlocking,
+                watches.get());
     }
 
     /** The same read, gone on in another thread. */
     Caller elsewhere(Caller caller) {
-        return new Caller(caller.outerLoad(), null, false, null, caller.floor(), true, nonBlocking);
+        return new Caller(caller.outerLoad(), null, false, null, caller.floor(), true, nonBlocking, caller.watch());
+    }
+
+    /** For a load that outlives its read. It keeps the start, in case the loader holds on to the reader's snapshot. */
+    Caller detached(Caller caller, boolean async) {
+        return new Caller(null, null, false, caller.start(), caller.floor(), async, nonBlocking, StaleWatch.NOBODY);
+    }
+
+    Watch watch(Consumer<String> listener) {
+        StaleWatch outer = watches.get();
+        StaleWatch watch = new StaleWatch(outer, listener);
+        watches.set(watch);
+        return () -> {
+            watch.end();
+            watches.set(outer);
+        };
     }
 
     @Nullable

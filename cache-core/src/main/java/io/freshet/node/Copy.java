@@ -3,41 +3,62 @@ package io.freshet.node;
 import io.freshet.Codec;
 import org.jspecify.annotations.Nullable;
 
-/** A value, or its absence, as readers share it. Immutable. */
+/**
+ * A value, or its absence, as readers share it.
+ *
+ * <p>Only its life and its count of reads change, and neither needs a lock. Each life that is ever written is one that
+ * the copy may have, and a count that loses an update is still a fair estimate.
+ */
 final class Copy<V> {
-    /** Caffeine's node, the map's entry and this object. */
-    private static final int OVERHEAD_BYTES = 160;
+    /** Caffeine's node, the map's entry, this object, its life, and the headers of a key and of an array. */
+    private static final int OVERHEAD_BYTES = 288;
 
-    /** For a value that has no bytes to count. */
-    private static final int UNKNOWN_BYTES = 1024;
+    private static final int BYTES_PER_FURTHER_PART = 96;
+
+    /** Reads count half as much after each 2^36 ns, which is 69 s. */
+    private static final int HALF_LIFE_BITS = 36;
+
+    /** Past 2^5 reads only a sample is counted, so that hot keys' readers seldom write to shared memory. */
+    private static final int EXACT_BITS = 5;
 
     private final @Nullable V shared;
     private final byte @Nullable [] encoded;
 
+    final boolean absent;
+    final boolean inL1Only;
     final Tags tags;
 
     /** Its data, and that of all it was built from, was read no earlier than this. */
     final long loadedAsOf;
 
-    final long expiresAt;
     final int weight;
 
-    /** Keeps the value if readers may share it, and otherwise only the bytes. */
-    Copy(
-            String key,
-            @Nullable V value,
-            byte @Nullable [] bytes,
-            boolean share,
-            Tags tags,
-            long loadedAsOf,
-            long expiresAt) {
-        this.shared = share ? value : null;
-        this.encoded = share ? null : bytes;
+    private volatile Life life;
+
+    /** The life's, one step closer for a hit. */
+    private volatile long dueAt;
+
+    private int reads;
+    private int readsEpoch;
+
+    /** What a copy holds: the value if readers may share it, and otherwise only its bytes. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Held<V>(@Nullable V shared, byte @Nullable [] encoded, boolean absent, boolean inL1Only, long heapBytes) {}
+
+    Copy(String key, Held<V> held, Tags tags, long loadedAsOf, Life life) {
+        this.shared = held.shared();
+        this.encoded = held.encoded();
+        this.absent = held.absent();
+        this.inL1Only = held.inL1Only();
         this.tags = tags;
         this.loadedAsOf = loadedAsOf;
-        this.expiresAt = expiresAt;
-        int valueBytes = bytes != null ? bytes.length : value == null ? 0 : UNKNOWN_BYTES;
-        this.weight = OVERHEAD_BYTES + 2 * key.length() + valueBytes + tags.weight();
+        this.life = life;
+        this.dueAt = life.dueAt();
+        long keyBytes = 2L * key.length();
+        for (int comma = key.indexOf(','); comma >= 0; comma = key.indexOf(',', comma + 1)) {
+            keyBytes += BYTES_PER_FURTHER_PART;
+        }
+        this.weight = (int) Math.min(OVERHEAD_BYTES + keyBytes + held.heapBytes() + tags.weight(), 1 << 30);
     }
 
     @Nullable
@@ -45,8 +66,44 @@ final class Copy<V> {
         return encoded == null ? shared : codec.decode(encoded);
     }
 
-    /** The freshness rule, the TTL and the tags. Read {@code freshAsOf} before the copy, and the clock after it. */
-    boolean isServable(long freshAsOf, long notBefore, long now) {
-        return now < expiresAt && Math.max(freshAsOf, loadedAsOf) > notBefore && tags.areLive();
+    Life life() {
+        return life;
+    }
+
+    void live(Life changed) {
+        life = changed;
+        dueAt = changed.dueAt();
+    }
+
+    boolean isDue(long now) {
+        return now >= dueAt;
+    }
+
+    /** The freshness rule and the tags. Read {@code freshAsOf} before the copy, and the clock after it. */
+    boolean isCurrent(long freshAsOf, long notBefore) {
+        return Math.max(freshAsOf, loadedAsOf) > notBefore && tags.areLive();
+    }
+
+    /** The clock's reading stands in for a random number. */
+    void countRead(long now) {
+        int epoch = (int) (now >>> HALF_LIFE_BITS);
+        if (epoch > readsEpoch) {
+            reads = recentReads(now);
+            readsEpoch = epoch;
+        }
+        int count = reads;
+        int step = Integer.highestOneBit((count >>> EXACT_BITS) | 1);
+        if (((int) ((now * 0x9E3779B97F4A7C15L) >>> 38) & (step - 1)) == 0 && count + step > 0) {
+            reads = count + step;
+        }
+    }
+
+    int recentReads(long now) {
+        return reads >> Math.min(Math.max(0, (int) (now >>> HALF_LIFE_BITS) - readsEpoch), Integer.SIZE - 1);
+    }
+
+    void takeReadsOf(Copy<V> replaced) {
+        reads = replaced.reads;
+        readsEpoch = replaced.readsEpoch;
     }
 }

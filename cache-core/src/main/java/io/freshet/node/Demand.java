@@ -10,6 +10,14 @@ package io.freshet.node;
  */
 record Demand(LogView view, long lastInvalidated, long pendingUntil, long freshAsOf, long notBefore) {
 
+    Demand withNotBefore(long other) {
+        return new Demand(view, lastInvalidated, pendingUntil, freshAsOf, other);
+    }
+
+    Demand withLastInvalidated(long other) {
+        return new Demand(view, other, pendingUntil, freshAsOf, notBefore);
+    }
+
     /** For a copy whose data was read no earlier than {@code loadedAsOf}. */
     boolean accepts(Stamp stamp, long loadedAsOf) {
         return stamp.view == view

@@ -41,6 +41,13 @@ final class InvalidationSlots {
         return slots.get(slot + (slots.get(slot + FINGERPRINT) == fingerprint ? VERSION : FLOOR));
     }
 
+    /** Zero unless the slot still knows this very key. Only for economies, since it errs low. */
+    long lastNamed(String cache, String key) {
+        long fingerprint = fingerprint(cache, key);
+        int slot = slot(fingerprint);
+        return slots.get(slot + FINGERPRINT) == fingerprint ? slots.get(slot + VERSION) : 0;
+    }
+
     private static long fingerprint(String cache, String key) {
         return (((long) cache.hashCode() << 32) ^ key.hashCode()) * 0x9E3779B97F4A7C15L;
     }

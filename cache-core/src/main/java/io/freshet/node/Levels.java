@@ -1,19 +1,16 @@
 package io.freshet.node;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.freshet.Codec;
 import io.freshet.Source;
 import io.freshet.node.CacheSettings.Use;
 import io.freshet.node.Values.Decoded;
 import io.freshet.runtime.Clock;
+import io.freshet.shared.Content;
 import io.freshet.shared.Entry;
-import io.freshet.shared.SharedEntries;
-import io.freshet.shared.SharedEntries.Found;
+import io.freshet.shared.LockState;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +18,13 @@ import org.jspecify.annotations.Nullable;
 final class Levels<K, V> {
     final String cache;
     final Values<V> values;
+    final Lifetimes lifetimes;
+    final SharedTier shared;
 
     private final CacheSettings settings;
-    private final long fingerprint;
+    private final long staleLimit;
+    private final long maxStaleness;
     private final LocalTier<K, V> local;
-    private final SharedEntries shared;
     private final Progress progress;
     private final Puts puts;
     private final Guard guard;
@@ -40,13 +39,13 @@ final class Levels<K, V> {
             CacheMeters meters,
             NodeParts node) {
         this.cache = cache;
-        this.values = new Values<>(cache, codec, settings, meters, node);
+        this.lifetimes = new Lifetimes(settings);
+        this.values = new Values<>(cache, codec, settings, lifetimes, meters, node);
+        this.shared = new SharedTier(cache, codec.shape(), settings, node);
         this.settings = settings;
-        this.fingerprint = UUID.nameUUIDFromBytes(
-                        (node.settings().application() + '\n' + codec.shape()).getBytes(UTF_8))
-                .getLeastSignificantBits();
+        this.staleLimit = settings.staleIfError().toNanos();
+        this.maxStaleness = node.settings().timing().maxStaleness().toNanos();
         this.local = local;
-        this.shared = node.shared();
         this.progress = node.progress();
         this.puts = node.puts();
         this.guard = node.guard();
@@ -54,18 +53,19 @@ final class Levels<K, V> {
         this.meters = meters;
     }
 
-    /** Returns the copy in L1 if it may be served. Allocates nothing. */
+    /** Returns the copy in L1 if it may be served, and nothing else needs doing. Allocates nothing. */
     @Nullable
-    Copy<V> fromL1(K key, long freshAsOf, long floor) {
-        return ifServable(local.get(key), freshAsOf, floor);
-    }
-
-    private @Nullable Copy<V> ifServable(@Nullable Copy<V> copy, long freshAsOf, long floor) {
+    Copy<V> fromL1(K key, long freshAsOf) {
+        Copy<V> copy = local.get(key);
         if (copy == null) {
             return null;
         }
         long now = clock.nanos();
-        return copy.isServable(freshAsOf, guard.notBefore(now, floor), now) ? copy : null;
+        if (copy.isDue(now) || !copy.isCurrent(freshAsOf, guard.notBefore(now, Clock.NEVER))) {
+            return null;
+        }
+        copy.countRead(now);
+        return copy;
     }
 
     /** Answers what it can from this node's memory, and returns the rest. */
@@ -74,54 +74,91 @@ final class Levels<K, V> {
             long freshAsOf = progress.freshAsOf();
             // A put moves into L1 before it is forgotten, so in this order it cannot be missed.
             Put<?> put = puts.committed(cache, lookup.text);
-            Copy<V> copy = put == null ? null : ifServable(put.copyIn(this), freshAsOf, caller.floor());
-            copy = copy != null ? copy : fromL1(lookup.canonical, freshAsOf, caller.floor());
-            if (copy != null && !caller.hasInvalidatedAny(copy.tags)) {
-                lookup.offer(values.of(copy), Source.L1, Math.max(freshAsOf, copy.loadedAsOf), copy.tags.texts);
+            if (put == null || !offerLocal(lookup, put.copyIn(this), freshAsOf, caller)) {
+                offerLocal(lookup, local.get(lookup.canonical), freshAsOf, caller);
             }
         }
         return Lookup.unanswered(lookups);
     }
 
-    /** Answers what it can from Redis. */
-    CompletableFuture<?> readL2(List<Lookup<K, V>> lookups, Caller caller) {
+    private boolean offerLocal(Lookup<K, V> lookup, @Nullable Copy<V> copy, long freshAsOf, Caller caller) {
+        long now = clock.nanos();
+        if (copy == null
+                || !isAlive(copy.life(), copy.absent, lookup.tolerance, now)
+                || !copy.isCurrent(freshAsOf, notBefore(lookup.tolerance, now, caller))
+                || caller.hasInvalidatedAny(copy.tags)
+                || !lookup.offer(values.of(copy), Source.L1, Math.max(freshAsOf, copy.loadedAsOf), copy.tags.texts)) {
+            return false;
+        }
+        served(lookup, copy, now);
+        return true;
+    }
+
+    private void served(Lookup<K, V> lookup, Copy<V> copy, long now) {
+        copy.countRead(now);
+        lookup.due = copy.isDue(now) ? copy : null;
+    }
+
+    private boolean isAlive(Life life, boolean absent, Tolerance tolerance, long now) {
+        return switch (tolerance) {
+            case REFRESHED -> now < life.expiresAt() && (absent || !lifetimes.needsRefresh(life, now));
+            case UNEXPIRED -> now < Math.max(life.expiresAt(), life.dueAt());
+            case EXPIRED -> now < life.expiresAt() + (absent ? 0 : lifetimes.grace);
+            case STALE -> now < life.expiresAt() + staleLimit;
+        };
+    }
+
+    /** Not even a stale answer may miss a write that its reader was promised. */
+    private long notBefore(Tolerance tolerance, long now, Caller caller) {
+        return tolerance == Tolerance.STALE
+                ? Math.max(now - maxStaleness - staleLimit, caller.floor())
+                : guard.notBefore(now, caller.floor());
+    }
+
+    /** Answers what it can from Redis. The lookups have one tolerance. */
+    CompletableFuture<?> readL2(List<Lookup<K, V>> lookups, Caller caller, SharedTier.Locking locking) {
         Stamp asked = guard.stamp();
+        lookups.forEach(lookup -> lookup.lock.state = LockState.NONE);
         // Entries have no load start, so only a fresh node can vouch for them.
         if (lookups.isEmpty()
                 || settings.use() == Use.L1
                 || asked.asOf == 0
-                || progress.freshAsOf() <= guard.notBefore(asked.started, caller.floor())) {
+                || progress.freshAsOf() <= notBefore(lookups.get(0).tolerance, asked.started, caller)) {
             return completedFuture(lookups);
         }
-        List<String> texts = lookups.stream().map(lookup -> lookup.text).toList();
-        return shared.read(asked.view.logId, cache, texts, caller.pace()).thenAccept(entries -> {
+        return shared.read(lookups, asked, caller, locking).thenAccept(entries -> {
             for (Lookup<K, V> lookup : lookups) {
-                Found found = entries.get(lookup.text);
-                if (found != null && found.entry().fingerprint() == fingerprint) {
-                    take(lookup, found, asked, caller);
+                Sighting sighting = entries.get(lookup.text);
+                if (sighting != null) {
+                    take(lookup, sighting, asked, caller);
                 }
             }
         });
     }
 
-    private void take(Lookup<K, V> lookup, Found found, Stamp asked, Caller caller) {
-        Entry entry = found.entry();
-        // A mark vouches only for what the sweeper deletes: not for clears, tags or other spellings of a key.
+    private void take(Lookup<K, V> lookup, Sighting sighting, Stamp asked, Caller caller) {
+        Entry entry = sighting.entry();
+        // No mark vouches for clears or other spellings of a key, since the sweeper deletes nothing for them.
         Stamp unswept = new Stamp(asked.view, entry.asOf());
-        Stamp stamp = settings.normaliser() == null ? new Stamp(asked.view, found.sweptAsOf()) : unswept;
+        Stamp stamp = settings.normaliser() == null ? new Stamp(asked.view, sighting.sweptAsOf()) : unswept;
         Demand demand = guard.demand(cache, lookup.text, caller.floor());
-        if (!demand.accepts(stamp, Clock.NEVER) || !isUncleared(unswept) || entry.ttlMillis() <= 0) {
+        long now = clock.nanos();
+        Life life = lifetimes.ofEntry(entry, asked.started);
+        if (!demand.withNotBefore(notBefore(lookup.tolerance, now, caller)).accepts(stamp, Clock.NEVER)
+                || !isUncleared(unswept)
+                || !isAlive(life, entry.content().isAbsent(), lookup.tolerance, now)) {
             return;
         }
-        Decoded<V> decoded = values.decode(lookup.text, entry, asked.started);
+        Decoded<V> decoded = values.decode(lookup.text, entry, life);
         if (decoded == null) {
             return;
         }
         Copy<V> copy = decoded.copy();
-        if (guard.admits(copy.tags, unswept)
+        if (guard.admits(copy.tags, new Stamp(asked.view, sighting.tagsAsOf()))
                 && !caller.hasInvalidatedAny(copy.tags)
                 && lookup.offer(decoded.value(), Source.L2, demand.freshAsOf(), copy.tags.texts)) {
             local.admit(lookup.canonical, copy, () -> guard.admits(cache, lookup.text, stamp) && isUncleared(unswept));
+            served(lookup, copy, now);
         }
     }
 
@@ -129,10 +166,13 @@ final class Levels<K, V> {
         return stamp.asOf >= stamp.view.lastClear(cache);
     }
 
-    /** Stores committed data in both levels, unless the key or one of its tags was invalidated meanwhile. */
-    void store(String key, Loaded<V> loaded) {
+    /**
+     * Stores committed data in both levels, unless the key or one of its tags was invalidated meanwhile. Returns whether
+     * it was sent to Redis, which also frees the key's lock.
+     */
+    boolean store(String key, Loaded<V> loaded) {
         if (!loaded.storable()) {
-            return;
+            return false;
         }
         Stamp stamp = loaded.stamp();
         Copy<V> copy = loaded.copy();
@@ -141,16 +181,10 @@ final class Levels<K, V> {
         if (!guard.admits(copy.tags, stamp)
                 || !local.admit(local.key(key), copy, () -> guard.admits(cache, key, stamp))) {
             meters.refused.increment();
-            return;
+            return false;
         }
         meters.stored.increment();
-        long ttlMillis = NANOSECONDS.toMillis(copy.expiresAt - clock.nanos());
-        if (applied > 0 && ttlMillis > 0 && values.mayGoToRedis(loaded)) {
-            shared.fill(
-                    stamp.view.logId,
-                    cache,
-                    key,
-                    new Entry(applied, fingerprint, ttlMillis, copy.tags.texts, loaded.bytes()));
-        }
+        Content content = loaded.content();
+        return content != null && applied > 0 && shared.fill(key, new Stamp(stamp.view, applied), copy, content);
     }
 }

@@ -4,10 +4,12 @@ import io.freshet.OverloadedException;
 import io.freshet.runtime.Clock;
 import io.freshet.runtime.Futures;
 import io.freshet.runtime.Pace;
+import io.micrometer.core.instrument.Counter;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Limits a node's concurrent loads. Thread-safe.
+ * Limits a node's concurrent loads, and their rate. Thread-safe.
  *
  * <p>A quarter of the places is kept for callers in a transaction or session. They already hold connections, so if
  * loads that wait for a connection could take every place, each side would wait for the other.
@@ -20,6 +22,7 @@ final class LoadCap {
     private final long maxWait;
     private final Clock clock;
     private final Pace nonBlocking;
+    private final @Nullable LoadRate rate;
     private final Places all;
     private final Places withoutConnection;
 
@@ -28,30 +31,54 @@ final class LoadCap {
         this.maxWait = settings.loads().maxWait().toNanos();
         this.clock = clock;
         this.nonBlocking = nonBlocking;
+        int perSecond = settings.loads().maxPerSecond();
+        rate = perSecond == 0 ? null : new LoadRate(perSecond);
         all = new Places(maxLoads);
         withoutConnection = new Places(maxLoads - maxLoads / 4);
     }
 
-    /** Each cache keeps one of these. */
-    Places newAsyncShare() {
-        return new Places(Math.max(1, maxLoads / 2));
+    /** What each cache keeps of its own. */
+    record Share(Places async, Counter refused) {}
+
+    Share newShare(Counter refused) {
+        return new Share(new Places(Math.max(1, maxLoads / 2)), refused);
     }
 
     /** A nested load runs in its outer load's place. */
-    <T> CompletableFuture<T> run(Caller caller, Places cachesShare, long deadline, Futures.Step<T> load) {
-        if (caller.outerLoad() != null) {
-            return Futures.attempt(load);
+    <T> CompletableFuture<T> run(Caller caller, Share share, long deadline, Futures.Step<T> load) {
+        Turn turn = new Turn(caller.pace(), deadline, share.refused());
+        Futures.Step<T> step = load;
+        if (caller.outerLoad() == null) {
+            step = under(all, turn, step);
+            step = caller.mayHoldConnection() ? step : under(withoutConnection, turn, step);
+            step = caller.async() ? under(share.async(), turn, step) : step;
         }
-        Futures.Step<T> capped = () -> under(all, caller.pace(), deadline, load);
-        Futures.Step<T> queued =
-                caller.mayHoldConnection() ? capped : () -> under(withoutConnection, caller.pace(), deadline, capped);
-        return Futures.attempt(caller.async() ? () -> under(cachesShare, caller.pace(), deadline, queued) : queued);
+        return Futures.attempt(rate == null ? step : paced(rate, turn, step));
     }
 
-    private <T> CompletableFuture<T> under(Places places, Pace pace, long deadline, Futures.Step<T> load) {
-        return places.take(pace, deadline - clock.nanos()).thenCompose(taken -> {
+    private record Turn(Pace pace, long deadline, Counter refused) {
+        OverloadedException refuse(String reason) {
+            refused.increment();
+            return new OverloadedException(reason);
+        }
+    }
+
+    private <T> Futures.Step<T> paced(LoadRate limit, Turn turn, Futures.Step<T> load) {
+        return () -> {
+            long now = clock.nanos();
+            long start = limit.book(now, turn.deadline())
+                    .orElseThrow(() -> turn.refuse(
+                            "This node is at loads.max-per-second, and has no turn free within loads.max-wait"));
+            return start <= now
+                    ? load.start()
+                    : turn.pace().pause(start - now).thenCompose(due -> Futures.attempt(load));
+        };
+    }
+
+    private <T> Futures.Step<T> under(Places places, Turn turn, Futures.Step<T> load) {
+        return () -> places.take(turn.pace(), turn.deadline() - clock.nanos()).thenCompose(taken -> {
             if (!taken) {
-                throw new OverloadedException("This node is at its cap of " + maxLoads
+                throw turn.refuse("This node is at its cap of " + maxLoads
                         + " concurrent loads, and none ended within loads.max-wait");
             }
             CompletableFuture<T> loaded = Futures.attempt(load);

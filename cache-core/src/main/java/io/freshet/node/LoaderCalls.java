@@ -62,8 +62,9 @@ final class LoaderCalls<K, V> {
                         Loaded<V> loaded = vouched == null
                                 ? null
                                 : levels.values.capture(lookup.text, fill, tags, vouched, frame.loadedAsOf());
+                        lookup.lock.useless = loaded == null || loaded.content() == null;
                         if (loaded != null) {
-                            store(lookup.text, loaded, committedOnly ? null : caller.transaction());
+                            store(lookup, loaded, committedOnly ? null : caller.transaction());
                         }
                         results.put(lookup.text, Optional.ofNullable(loaded));
                         lookup.answer(fill.value(), Source.DATABASE, frame.loadedAsOf(), tags);
@@ -85,9 +86,12 @@ final class LoaderCalls<K, V> {
         return stamp;
     }
 
-    private void store(String key, Loaded<V> loaded, @Nullable Transaction afterCommitOf) {
+    private void store(Lookup<K, V> lookup, Loaded<V> loaded, @Nullable Transaction afterCommitOf) {
+        String key = lookup.text;
         if (afterCommitOf == null) {
-            levels.store(key, loaded);
+            if (levels.store(key, loaded)) {
+                lookup.lock.heldOn = null;
+            }
         } else if (loaded.storable() && !afterCommitOf.hasInvalidated(levels.cache, key)) {
             afterCommitOf.storeAfterCommit(loaded.copy().weight, () -> levels.store(key, loaded));
         }

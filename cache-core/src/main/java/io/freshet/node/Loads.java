@@ -10,7 +10,6 @@ import io.freshet.runtime.Futures;
 import io.freshet.runtime.Pace;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,7 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one cache's loaders, one at a time for each key.
+ * Runs one cache's loaders, one at a time for each key. {@link LoadLocks} extends that to the cluster.
  *
  * <p>Thread-safe. The reader who puts a flight in the map leads it; the others wait and take its result if that meets
  * the demand that they arrived with. Those it does not meet share the next flight, which starts after they arrived,
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Loads<K, V> {
     /** For a reader who cannot use the flight, or may be the very reason that it is stuck. */
-    private static final long SHORT_PATIENCE = Duration.ofSeconds(1).toNanos();
+    static final long SHORT_PATIENCE = Duration.ofSeconds(1).toNanos();
 
     /** The first may have begun too early, and the second may have been built from older copies. */
     private static final int MAX_USELESS_RESULTS = 2;
@@ -42,7 +41,8 @@ final class Loads<K, V> {
     private final NodeParts node;
     private final Clock clock;
     private final long maxWait;
-    private final Places asyncShare;
+    private final LoadCap.Share share;
+    private final LoadLocks<K, V> locks;
     private final Map<String, Flight<V>> flights = new ConcurrentHashMap<>();
 
     Loads(Levels<K, V> levels, CacheMeters meters, NodeParts node) {
@@ -50,20 +50,29 @@ final class Loads<K, V> {
         this.levels = levels;
         this.calls = new LoaderCalls<>(levels, meters, node);
         this.node = node;
-        this.asyncShare = node.loadCap().newAsyncShare();
+        this.share = node.loadCap().newShare(meters.refusedLoads);
+        this.locks = new LoadLocks<>(levels, meters, node);
         this.clock = node.clock();
         this.maxWait = node.settings().loads().maxWait().toNanos();
     }
 
-    /** Answers every lookup, or fails. */
-    CompletableFuture<?> load(List<Lookup<K, V>> lookups, Loader<K, V> loader, Caller caller) {
+    /** Answers every lookup, or fails. Either way it frees their locks. */
+    CompletableFuture<Void> load(List<Lookup<K, V>> lookups, Loader<K, V> loader, Caller caller) {
+        return Futures.attempt(() -> start(Lookup.unanswered(lookups), loader, caller))
+                .whenComplete((done, failure) -> lookups.forEach(levels.shared::unlock));
+    }
+
+    private CompletableFuture<Void> start(List<Lookup<K, V>> lookups, Loader<K, V> loader, Caller caller) {
+        if (lookups.isEmpty()) {
+            return CompletableFuture.allOf();
+        }
         LoadFrame outer = caller.outerLoad();
         boolean wouldAwaitItself = false;
         for (Lookup<K, V> lookup : lookups) {
             wouldAwaitItself |= outer != null && outer.isLoading(cache, lookup.text);
         }
         if (wouldAwaitItself || !caller.canShareLoads()) {
-            return loadAlone(lookups, loader, caller);
+            return loadAlone(lookups, loader, caller).thenRun(() -> {});
         }
         List<Waiter> open = new ArrayList<>();
         lookups.forEach(lookup -> open.add(new Waiter(lookup, caller)));
@@ -75,7 +84,7 @@ final class Loads<K, V> {
         return node.loadCap()
                 .run(
                         caller,
-                        asyncShare,
+                        share,
                         clock.nanos() + maxWait,
                         () -> calls.call(lookups, loader, caller, caller.stamp(node.guard())));
     }
@@ -99,6 +108,13 @@ final class Loads<K, V> {
                         .map(waiter -> waiter.await(now.pace(), deadline))
                         .toArray(CompletableFuture<?>[]::new))
                 .thenCompose(waited -> {
+                    // A leader that waited for another node's load has put the result into L1.
+                    levels.readL1(
+                                    unanswered(open).stream()
+                                            .map(waiter -> waiter.lookup)
+                                            .toList(),
+                                    now)
+                            .forEach(lookup -> lookup.lock.outdate());
                     List<Waiter> left = unanswered(open);
                     return left.isEmpty() ? CompletableFuture.allOf() : loadShared(left, loader, now, deadline);
                 }));
@@ -111,14 +127,15 @@ final class Loads<K, V> {
     private CompletableFuture<Map<String, Optional<Loaded<V>>>> lead(
             Flight<V> flight, List<Lookup<K, V>> led, Loader<K, V> loader, Caller caller, long deadline) {
         // The previous flight may have landed since this reader looked.
-        List<Lookup<K, V>> missing = levels.readL1(led, caller);
-        if (missing.isEmpty()) {
-            return completedFuture(new HashMap<>());
-        }
-        return node.loadCap().run(caller, asyncShare, deadline, () -> {
-            Stamp stamp = requireNonNull(caller.stamp(node.guard()));
-            flight.start(stamp);
-            return calls.call(missing, loader, caller, stamp);
+        return locks.awaitTurn(levels.readL1(led, caller), caller).thenCompose(missing -> {
+            if (missing.isEmpty()) {
+                return completedFuture(Map.of());
+            }
+            return node.loadCap().run(caller, share, deadline, () -> {
+                Stamp stamp = requireNonNull(caller.stamp(node.guard()));
+                flight.start(stamp);
+                return calls.call(missing, loader, caller, stamp);
+            });
         });
     }
 

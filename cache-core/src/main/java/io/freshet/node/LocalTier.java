@@ -2,10 +2,14 @@ package io.freshet.node;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Policy;
+import io.freshet.HotKey;
 import io.freshet.KeyCodec;
 import io.freshet.Keys;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,32 +17,48 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Thread-safe. Admission and eviction both run inside the key's {@code compute}, and whoever evicts has already
  * made admission refuse the old copies: either the copy is refused, or it is there to be evicted. Dropping replaces
- * the whole map, after the same precaution; a copy admitted to the old map is never seen.
+ * the maps, after the same precaution; a copy admitted to the old ones is never seen.
+ *
+ * <p>Absences have a small map of their own, so that no number of them displaces a value. It changes only inside the
+ * {@code compute} of the values' map.
  *
  * <p>Copies are stored under the key as rebuilt from its text form, which is the key that an eviction rebuilds too.
  */
 final class LocalTier<K, V> implements Tier {
+    private static final int ABSENT_SHARE = 10;
+
+    /** Caffeine evicts in the background, and a few hundred admissions may wait for that. */
+    private static final int HEAVY_SHARE = 10_000;
+
+    private record Maps<K, V>(Cache<K, Copy<V>> values, Cache<K, Copy<V>> absences) {}
 
     private final KeyCodec<K> keys;
     private final CacheSettings settings;
     private final CacheMeters meters;
     private final Executor executor;
-    private volatile Cache<K, Copy<V>> copies;
+    private volatile Maps<K, V> maps;
 
     LocalTier(KeyCodec<K> keys, CacheSettings settings, Executor executor, CacheMeters meters) {
         this.keys = keys;
         this.settings = settings;
         this.meters = meters;
         this.executor = executor;
-        this.copies = empty();
+        this.maps = empty();
     }
 
-    private Cache<K, Copy<V>> empty() {
+    private Maps<K, V> empty() {
+        long absentBytes = settings.l1Bytes() / ABSENT_SHARE;
+        return new Maps<>(
+                empty(settings.l1Bytes() - absentBytes, settings.l1Entries()),
+                empty(absentBytes, settings.l1Entries()));
+    }
+
+    private Cache<K, Copy<V>> empty(long bytes, long entries) {
         // An entry weighs at least its share, so one limit on weight is also the limit on entries.
-        int share = (int) Math.min(settings.l1Bytes() / settings.l1Entries(), Integer.MAX_VALUE);
+        int share = (int) Math.min(bytes / entries, Integer.MAX_VALUE);
         return Caffeine.newBuilder()
                 .executor(executor)
-                .maximumWeight(share == 0 ? settings.l1Bytes() : share * settings.l1Entries())
+                .maximumWeight(share == 0 ? bytes : share * entries)
                 .<K, Copy<V>>weigher((key, copy) -> Math.max(share, copy.weight))
                 .evictionListener((key, copy, cause) -> meters.evictions.increment())
                 .build();
@@ -50,16 +70,37 @@ final class LocalTier<K, V> implements Tier {
 
     @Nullable
     Copy<V> get(K key) {
-        return copies.getIfPresent(key);
+        Maps<K, V> current = maps;
+        Copy<V> copy = current.values().getIfPresent(key);
+        return copy != null ? copy : current.absences().getIfPresent(key);
     }
 
     /** Stores the copy if the check, which runs under the key's lock, allows it. */
-    @SuppressWarnings("ReferenceEquality")
     boolean admit(K key, Copy<V> copy, BooleanSupplier allowed) {
         if (settings.use() == CacheSettings.Use.L2) {
             return allowed.getAsBoolean();
         }
-        return copies.asMap().compute(key, (same, old) -> allowed.getAsBoolean() ? copy : old) == copy;
+        Maps<K, V> current = maps;
+        boolean[] admitted = new boolean[1];
+        current.values().asMap().compute(key, (same, old) -> {
+            admitted[0] = allowed.getAsBoolean();
+            if (!admitted[0]) {
+                return old;
+            }
+            if (copy.absent) {
+                current.absences().put(key, copy);
+                return null;
+            }
+            current.absences().invalidate(key);
+            if (old != null) {
+                copy.takeReadsOf(old);
+            }
+            return copy;
+        });
+        if (copy.weight > settings.l1Bytes() / HEAVY_SHARE) {
+            current.values().cleanUp();
+        }
+        return admitted[0];
     }
 
     @Override
@@ -71,15 +112,51 @@ final class LocalTier<K, V> implements Tier {
             // Some other writer's key, which this cache's type cannot express and so cannot hold.
             return;
         }
-        copies.asMap().compute(key, (same, old) -> null);
+        Maps<K, V> current = maps;
+        current.values().asMap().compute(key, (same, old) -> {
+            current.absences().invalidate(key);
+            return null;
+        });
     }
 
     @Override
     public void drop() {
-        copies = empty();
+        maps = empty();
+    }
+
+    private Stream<Cache<K, Copy<V>>> both() {
+        Maps<K, V> current = maps;
+        return Stream.of(current.values(), current.absences());
+    }
+
+    /** Frees the copies that expired before the given time. Removing a copy is always safe. */
+    void purge(long expiredBefore) {
+        both().forEach(map -> map.asMap().values().removeIf(copy -> copy.life().expiresAt() < expiredBefore));
+    }
+
+    /** Visits every copy. Caffeine's own order is that of insertion until a cache is half full. */
+    List<HotKey> hottest(int limit, long now) {
+        HotKeys<K> hottest = new HotKeys<>(limit);
+        both().forEach(map -> map.asMap().forEach((key, copy) -> hottest.offer(key, copy.recentReads(now))));
+        return hottest.hottestFirst(key -> Keys.join(keys.toParts(key)));
     }
 
     long size() {
-        return copies.estimatedSize();
+        return both().mapToLong(Cache::estimatedSize).sum();
+    }
+
+    long weight() {
+        return both().mapToLong(map -> eviction(map).weightedSize().orElseThrow())
+                .sum();
+    }
+
+    /** Whether the values take nearly all their room. */
+    boolean isFull() {
+        Policy.Eviction<K, Copy<V>> values = eviction(maps.values());
+        return values.weightedSize().orElseThrow() >= values.getMaximum() * 0.95;
+    }
+
+    private Policy.Eviction<K, Copy<V>> eviction(Cache<K, Copy<V>> map) {
+        return map.policy().eviction().orElseThrow();
     }
 }

@@ -40,7 +40,17 @@ final class LogView {
     }
 
     long lastInvalidated(String cache, String key) {
-        return Math.max(slots.lastInvalidated(cache, key), Math.max(lastGap, lastClear(cache)));
+        return Math.max(slots.lastInvalidated(cache, key), lastReset(cache));
+    }
+
+    /** The last version at which every key of the cache counts as invalidated. */
+    long lastReset(String cache) {
+        return Math.max(lastGap, lastClear(cache));
+    }
+
+    /** The last invalidation that is known to be real. Only for economies, since it errs low. */
+    long lastNamed(String cache, String key) {
+        return Math.max(slots.lastNamed(cache, key), lastClear(cache));
     }
 
     boolean isGap(Round round) {

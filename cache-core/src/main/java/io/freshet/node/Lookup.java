@@ -19,6 +19,13 @@ final class Lookup<K, V> {
     /** As L1 holds it. */
     final K canonical;
 
+    Tolerance tolerance = Tolerance.UNEXPIRED;
+    KeyLock lock = new KeyLock();
+
+    /** The copy that answered, if it is due. */
+    @Nullable
+    Copy<V> due;
+
     private final Predicate<@Nullable V> wanted;
     private @Nullable Read<V> answer;
     private long currentAsOf;
@@ -32,6 +39,17 @@ final class Lookup<K, V> {
         this.wanted = wanted;
     }
 
+    /** The same key for work that may outlast this read, which takes the lock with it. */
+    Lookup(Lookup<K, V> original, Tolerance tolerance) {
+        this.given = original.given;
+        this.text = original.text;
+        this.canonical = original.canonical;
+        this.wanted = original.wanted;
+        this.tolerance = tolerance;
+        this.lock = original.lock;
+        original.lock = new KeyLock();
+    }
+
     /** Takes another reader's value as the answer if this one can use it, and returns whether it did. */
     boolean offer(@Nullable V value, Source source, long currentAsOf, Collection<String> tags) {
         if (!wanted.test(value)) {
@@ -43,9 +61,15 @@ final class Lookup<K, V> {
 
     /** The value reflects every write before {@code currentAsOf}. */
     void answer(@Nullable V value, Source source, long currentAsOf, Collection<String> tags) {
-        this.answer = new Read<>(value, source);
+        this.answer = new Read<>(value, source, tolerance == Tolerance.STALE);
         this.currentAsOf = currentAsOf;
         this.tags = tags;
+    }
+
+    void answerAs(Lookup<K, V> other) {
+        answer = other.answer;
+        currentAsOf = other.currentAsOf;
+        tags = other.tags;
     }
 
     @Nullable
@@ -59,5 +83,9 @@ final class Lookup<K, V> {
 
     static <K, V> List<Lookup<K, V>> unanswered(List<Lookup<K, V>> lookups) {
         return lookups.stream().filter(lookup -> lookup.answer == null).toList();
+    }
+
+    static <K, V> List<Lookup<K, V>> twins(List<Lookup<K, V>> lookups, Tolerance tolerance) {
+        return lookups.stream().map(lookup -> new Lookup<>(lookup, tolerance)).toList();
     }
 }

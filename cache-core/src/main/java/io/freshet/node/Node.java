@@ -5,8 +5,10 @@ import io.freshet.Codecs;
 import io.freshet.Freshet;
 import io.freshet.FreshetCache;
 import io.freshet.Freshness;
+import io.freshet.HotKey;
 import io.freshet.KeyCodec;
 import io.freshet.Version;
+import io.freshet.Watch;
 import io.freshet.Write;
 import io.freshet.log.Log;
 import io.freshet.outbox.Outbox;
@@ -50,6 +52,7 @@ public final class Node implements Freshet, AutoCloseable {
     private final Follower follower;
     private final Scheduler.Loop probeLoop;
     private final Scheduler.Loop followLoop;
+    private final Scheduler.Loop tidyLoop;
     private boolean reportedDegraded;
 
     /**
@@ -74,7 +77,8 @@ public final class Node implements Freshet, AutoCloseable {
         TagTokens tokens = new TagTokens(scheduler.shortJobs());
         tiers.add(Tags.CACHE, tokens);
         pending = new PendingWrites(tiers, puts, clock);
-        progress = new Progress(tiers, pending, puts, clock, settings.caches());
+        KeyFilters filters = new KeyFilters(scheduler);
+        progress = new Progress(tiers, filters, pending, puts, clock, settings.caches());
         membership = new Membership(outbox, clock, timing, random);
         prober = new Prober(outbox, membership, progress, clock);
         acknowledger = new Acknowledger(outbox, membership, scheduler);
@@ -112,6 +116,7 @@ public final class Node implements Freshet, AutoCloseable {
                 pending,
                 puts,
                 tokens,
+                filters,
                 shared,
                 transactions,
                 callers,
@@ -123,6 +128,7 @@ public final class Node implements Freshet, AutoCloseable {
         NodeMeters.register(registry, this, progress, pending, loadCap);
         probeLoop = scheduler.repeat("probe", this::probeAndTidy);
         followLoop = scheduler.repeat("follower", follower::step);
+        tidyLoop = scheduler.repeat("tidy", caches::tidy);
     }
 
     private Duration probeAndTidy() {
@@ -143,7 +149,7 @@ public final class Node implements Freshet, AutoCloseable {
 
     @Override
     public <K, V> FreshetCache<K, V> cache(String name, KeyCodec<K> keys, Codec<V> values) {
-        return new TypedCache<>(open(name, keys, values), progress, (key, value) -> List.of());
+        return new TypedCache<>(open(name, keys, values), progress, (key, value) -> List.of(), null);
     }
 
     /** Like {@link #cache}, for a host framework. */
@@ -201,6 +207,28 @@ public final class Node implements Freshet, AutoCloseable {
     }
 
     @Override
+    public List<HotKey> hotKeys(String cache, int limit) {
+        return HotKeys.merge(caches.named(cache).stream().flatMap(opened -> opened.hottest(limit).stream()), limit);
+    }
+
+    @Override
+    public int warmUp(Duration limit) {
+        long deadline = clock.nanos() + limit.toNanos();
+        List<WarmUp<?, ?>> wanted = caches.all().stream()
+                .<WarmUp<?, ?>>map(opened -> opened.warmUp)
+                .filter(WarmUp::isWanted)
+                .toList();
+        return wanted.isEmpty() || !awaitFresh(limit)
+                ? 0
+                : wanted.stream().mapToInt(each -> each.fetch(deadline)).sum();
+    }
+
+    @Override
+    public Watch onStaleAnswer(Consumer<String> listener) {
+        return parts.callers().watch(listener);
+    }
+
+    @Override
     public Freshness freshness() {
         long freshAsOf = progress.freshAsOf();
         Stamp now = stamp();
@@ -237,6 +265,11 @@ public final class Node implements Freshet, AutoCloseable {
 
     @Override
     public void close() {
+        tidyLoop.close();
+        parts.filters().close();
+        if (!Thread.currentThread().isInterrupted()) {
+            caches.all().forEach(opened -> opened.warmUp.share());
+        }
         probeLoop.close();
         followLoop.close();
         follower.close();

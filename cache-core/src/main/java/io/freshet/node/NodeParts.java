@@ -14,6 +14,7 @@ record NodeParts(
         PendingWrites pending,
         Puts puts,
         TagTokens tokens,
+        KeyFilters filters,
         SharedEntries shared,
         Transactions transactions,
         Callers callers,

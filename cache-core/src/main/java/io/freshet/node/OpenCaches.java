@@ -6,6 +6,7 @@ import io.freshet.Codec;
 import io.freshet.KeyCodec;
 import io.freshet.outbox.Members;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,12 @@ import java.util.Map;
 final class OpenCaches {
     private static final int MAX_NAME_BYTES = 128;
     private static final int MAX_OPENINGS = 16;
+
+    private static final List<String> RESERVED = List.of(Tags.CACHE, Members.BARRIERS, WarmUp.CACHE);
+    private static final Duration LEAST_TIDY_PAUSE = Duration.ofSeconds(10);
+
+    /** So that tidying takes at most a hundredth of one processor, however large the caches. */
+    private static final int PAUSE_PER_TIDYING = 100;
 
     private record Named(CacheMeters meters, Map<List<Object>, TieredCache<?, ?>> byCodecs) {}
 
@@ -46,15 +53,32 @@ final class OpenCaches {
         });
     }
 
+    synchronized List<TieredCache<?, ?>> named(String name) {
+        Named named = byName.get(name);
+        return named == null ? List.of() : List.copyOf(named.byCodecs().values());
+    }
+
+    synchronized List<TieredCache<?, ?>> all() {
+        return byName.values().stream()
+                .flatMap(named -> named.byCodecs().values().stream())
+                .toList();
+    }
+
+    /** One turn of a loop. */
+    Duration tidy() {
+        long began = node.clock().nanos();
+        all().forEach(TieredCache::tidy);
+        return LEAST_TIDY_PAUSE.plusNanos(PAUSE_PER_TIDYING * (node.clock().nanos() - began));
+    }
+
     private static void requireUsable(String name) {
         if (name.isEmpty()
-                || name.equals(Tags.CACHE)
-                || name.equals(Members.BARRIERS)
+                || RESERVED.contains(name)
                 || name.getBytes(UTF_8).length > MAX_NAME_BYTES
                 || name.codePoints()
                         .anyMatch(c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE)) {
             throw new IllegalArgumentException("A cache's name has 1 to " + MAX_NAME_BYTES
-                    + " bytes of text and no control characters, and is not " + Tags.CACHE + " or " + Members.BARRIERS);
+                    + " bytes of text and no control characters, and is none of " + RESERVED);
         }
     }
 }

@@ -37,6 +37,7 @@ final class Progress {
     private record Probe(long claimed, long sentAt) {}
 
     private final LocalTiers tiers;
+    private final KeyFilters filters;
     private final PendingWrites pending;
     private final Puts puts;
     private final Clock clock;
@@ -51,11 +52,17 @@ final class Progress {
     private volatile long applyingSince = Long.MAX_VALUE;
 
     Progress(
-            LocalTiers tiers, PendingWrites pending, Puts puts, Clock clock, Function<String, CacheSettings> settings) {
+            LocalTiers tiers,
+            KeyFilters filters,
+            PendingWrites pending,
+            Puts puts,
+            Clock clock,
+            Function<String, CacheSettings> settings) {
         this.puts = puts;
         this.clock = clock;
         this.settings = settings;
         this.tiers = tiers;
+        this.filters = filters;
         this.pending = pending;
     }
 
@@ -90,6 +97,7 @@ final class Progress {
             applyingSince = clock.nanos();
             boolean gap = view.isGap(round);
             view.note(round);
+            round.rows().forEach(filters::learn);
             boolean all = gap || round.clears().floor() > before;
             if (all) {
                 puts.noteGap();

@@ -75,7 +75,7 @@ final class Put<V> {
         Loaded<V> captured = loaded;
         Stamp now = guard.stamp();
         if (captured != null && captured.copy().tags.areLive()) {
-            levels.store(key, new Loaded<>(now, captured.copy(), captured.bytes(), true));
+            levels.store(key, captured.restamped(now));
         }
     }
 }

@@ -21,6 +21,10 @@ import java.util.concurrent.atomic.AtomicLong;
 final class TagTokens implements Tier {
     static final class Token {
         volatile boolean ended;
+
+        // Of the tag's receipt, as this node last wrote it.
+        volatile long receiptRenewal;
+        volatile long receiptExpiry;
     }
 
     private final Cache<String, Token> tokens;

@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 
 /** The tags of one copy. On the log they are keys of a reserved cache. Thread-safe. */
 final class Tags {
@@ -15,7 +16,7 @@ final class Tags {
     static final Tags NONE = new Tags(List.of(), List.of(), new AtomicLong());
 
     /** A token, its entry in the map, and the references to both. */
-    private static final int OVERHEAD_BYTES = 128;
+    private static final int OVERHEAD_BYTES = 192;
 
     final List<String> texts;
     private final List<Token> tokens;
@@ -55,6 +56,13 @@ final class Tags {
             checkedAtEndings = now;
         }
         return true;
+    }
+
+    void forEach(BiConsumer<String, Token> action) {
+        for (int i = 0; i < texts.size(); i++) {
+            // The first token is that of all tags.
+            action.accept(texts.get(i), tokens.get(i + 1));
+        }
     }
 
     int weight() {

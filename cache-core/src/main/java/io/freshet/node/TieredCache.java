@@ -5,12 +5,13 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.freshet.Codec;
 import io.freshet.FreshetCache;
+import io.freshet.HotKey;
 import io.freshet.KeyCodec;
+import io.freshet.KeyScan;
 import io.freshet.Keys;
 import io.freshet.Read;
 import io.freshet.Source;
 import io.freshet.Version;
-import io.freshet.runtime.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -42,13 +43,15 @@ public final class TieredCache<K, V> {
             @Nullable Version atLeast) {}
 
     final Misses misses;
+    final WarmUp<K, V> warmUp;
 
     private final String name;
     private final KeyCodec<K> keys;
     private final CacheSettings settings;
     private final Levels<K, V> levels;
     private final Values<V> values;
-    private final Loads<K, V> loads;
+    private final LocalTier<K, V> local;
+    private final ReadPath<K, V> path;
     private final CacheMeters meters;
     private final NodeParts node;
     private final Callers callers;
@@ -61,7 +64,10 @@ public final class TieredCache<K, V> {
         this.settings = node.settings().caches().apply(name);
         this.levels = new Levels<>(name, codec, settings, local, meters, node);
         this.values = levels.values;
-        this.loads = new Loads<>(levels, meters, node);
+        this.local = local;
+        this.path = new ReadPath<>(levels, settings, meters, node);
+        this.warmUp = new WarmUp<>(
+                levels, local, key -> new Lookup<>(key, keys, settings, value -> true), settings, meters, node);
         this.misses = new Misses(node.clock(), node.scheduler().shortJobs());
         this.meters = meters;
         this.node = node;
@@ -95,7 +101,7 @@ public final class TieredCache<K, V> {
     }
 
     private @Nullable Copy<V> plainCopy(K key) {
-        return callers.isPlain() ? levels.fromL1(key, progress.freshAsOf(), Clock.NEVER) : null;
+        return callers.isPlain() ? levels.fromL1(key, progress.freshAsOf()) : null;
     }
 
     @Nullable
@@ -113,8 +119,7 @@ public final class TieredCache<K, V> {
         Caller caller = caller(reading);
         List<Lookup<K, V>> lookups = List.of(lookup);
         Stamp asked = caller.stamp(node.guard());
-        return readLevels(lookups, caller).thenApply(done -> {
-            account(lookups, caller);
+        return path.find(lookups, caller).thenApply(done -> {
             if (mayPut && lookup.answer() == null) {
                 meters.misses.increment();
                 misses.note(lookup.text, asked != null ? asked : new Stamp(progress.view(), 0), reading.async());
@@ -125,14 +130,19 @@ public final class TieredCache<K, V> {
         });
     }
 
-    public CompletableFuture<Read<V>> read(K key, Loader<K, V> loader, Reading<V> reading) {
+    public CompletableFuture<Read<V>> read(
+            K key, Loader<K, V> loader, @Nullable Absences<K, V> absences, Reading<V> reading) {
         Lookup<K, V> lookup = lookup(key, reading);
-        return resolve(List.of(lookup), loader, caller(reading)).thenApply(done -> requireNonNull(lookup.answer()));
+        return path.resolve(List.of(lookup), loader, absences, caller(reading))
+                .thenApply(done -> requireNonNull(lookup.answer()));
     }
 
     /** Yields an answer for each key, in the keys' order. */
     public CompletableFuture<Map<K, Read<V>>> readAll(
-            Collection<? extends K> wanted, Loader<K, V> loader, Reading<V> reading) {
+            Collection<? extends K> wanted,
+            Loader<K, V> loader,
+            @Nullable Absences<K, V> absences,
+            Reading<V> reading) {
         if (wanted.size() > FreshetCache.MAX_BATCH) {
             throw new IllegalArgumentException(
                     "A batch may hold " + FreshetCache.MAX_BATCH + " keys, not " + wanted.size());
@@ -156,7 +166,7 @@ public final class TieredCache<K, V> {
         if (byKey.isEmpty()) {
             return completedFuture(answers);
         }
-        return resolve(new ArrayList<>(byText.values()), loader, caller(reading))
+        return path.resolve(new ArrayList<>(byText.values()), loader, absences, caller(reading))
                 .thenApply(done -> {
                     byKey.forEach((key, lookup) -> answers.put(key, requireNonNull(lookup.answer())));
                     return answers;
@@ -167,10 +177,27 @@ public final class TieredCache<K, V> {
     CompletableFuture<Read<V>> reload(K key, Loader<K, V> loader, Reading<V> reading) {
         List<Lookup<K, V>> lookups = List.of(lookup(key, reading));
         Caller caller = caller(reading).withFloor(Long.MAX_VALUE);
-        return loads.loadAlone(lookups, loader, caller).thenApply(done -> {
-            account(lookups, caller);
-            return requireNonNull(lookups.get(0).answer());
-        });
+        return path.reload(lookups, loader, caller)
+                .thenApply(done -> requireNonNull(lookups.get(0).answer()));
+    }
+
+    /** Starts building a Bloom filter, which lasts as long as the node. */
+    public KeyFilter newFilter(KeyScan<? extends K> scan) {
+        KeyFilter filter =
+                new KeyFilter(name, texts -> scan.forEach(key -> texts.accept(text(key))), settings, meters, node);
+        node.filters().start(name, filter);
+        meters.add(filter);
+        return filter;
+    }
+
+    List<HotKey> hottest(int limit) {
+        return local.hottest(limit, node.clock().nanos());
+    }
+
+    /** Visits every copy. */
+    void tidy() {
+        local.purge(node.clock().nanos() - settings.linger().toNanos());
+        warmUp.share();
     }
 
     private Lookup<K, V> lookup(K key, Reading<V> reading) {
@@ -182,48 +209,6 @@ public final class TieredCache<K, V> {
         return reading.atLeast() == null
                 ? caller
                 : caller.withFloor(node.minVersions().floor(reading.atLeast()));
-    }
-
-    private CompletableFuture<Void> resolve(List<Lookup<K, V>> lookups, Loader<K, V> loader, Caller caller) {
-        return readLevels(lookups, caller).thenCompose(done -> {
-            List<Lookup<K, V>> missing = Lookup.unanswered(lookups);
-            CompletableFuture<?> loaded =
-                    missing.isEmpty() ? completedFuture(missing) : loads.load(missing, loader, caller);
-            return loaded.thenRun(() -> account(lookups, caller));
-        });
-    }
-
-    private CompletableFuture<?> readLevels(List<Lookup<K, V>> lookups, Caller caller) {
-        Transaction transaction = caller.transaction();
-        List<Lookup<K, V>> cacheable = lookups;
-        if (transaction != null && !transaction.readsOnlyCommitted()) {
-            cacheable = new ArrayList<>(lookups);
-            cacheable.removeIf(lookup -> answeredOrBarredBy(transaction, lookup, caller));
-        }
-        return levels.readL2(levels.readL1(cacheable, caller), caller);
-    }
-
-    /** A transaction sees its own puts, and nothing cached under the keys that it has invalidated. */
-    private boolean answeredOrBarredBy(Transaction transaction, Lookup<K, V> lookup, Caller caller) {
-        Put<?> put = transaction.put(name, lookup.text);
-        Copy<V> copy = put == null ? null : put.copyIn(levels);
-        if (copy != null && !caller.hasInvalidatedAny(copy.tags)) {
-            lookup.offer(values.of(copy), Source.L1, copy.loadedAsOf, copy.tags.texts);
-        }
-        return transaction.hasInvalidated(name, lookup.text);
-    }
-
-    private void account(List<Lookup<K, V>> lookups, Caller caller) {
-        LoadFrame outer = caller.outerLoad();
-        for (Lookup<K, V> lookup : lookups) {
-            Read<V> read = lookup.answer();
-            if (read != null) {
-                meters.read(read.source());
-                if (outer != null) {
-                    lookup.passOnTo(outer);
-                }
-            }
-        }
     }
 
     public Change change() {

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.freshet.AsyncCache;
 import io.freshet.FreshetCache;
+import io.freshet.KeyScan;
 import io.freshet.Read;
 import io.freshet.Source;
 import io.freshet.Version;
@@ -30,14 +31,17 @@ final class TypedCache<K, V> implements FreshetCache<K, V> {
     private final Reading<V> blocking = new Reading<>(value -> true, false, null, null);
     private final Reading<V> nonBlocking = new Reading<>(value -> true, true, null, null);
     private final Progress progress;
+    private final @Nullable Absences<K, V> absences;
 
     TypedCache(
             TieredCache<K, V> tiers,
             Progress progress,
-            BiFunction<? super K, ? super @Nullable V, ? extends Collection<String>> tagger) {
+            BiFunction<? super K, ? super @Nullable V, ? extends Collection<String>> tagger,
+            @Nullable KeyFilter filter) {
         this.tiers = tiers;
         this.progress = progress;
         this.tagger = tagger;
+        this.absences = filter == null ? null : new Absences<>(filter, key -> fill(key, null));
     }
 
     @Override
@@ -56,7 +60,8 @@ final class TypedCache<K, V> implements FreshetCache<K, V> {
         Copy<V> copy = tiers.hit(key);
         return copy != null
                 ? tiers.value(copy)
-                : Futures.join(tiers.read(key, one(key, loader), blocking)).value();
+                : Futures.join(tiers.read(key, one(key, loader), absences, blocking))
+                        .value();
     }
 
     @Override
@@ -64,7 +69,7 @@ final class TypedCache<K, V> implements FreshetCache<K, V> {
         Copy<V> copy = atLeast == null || progress.hasApplied(atLeast) ? tiers.hit(key) : null;
         return copy != null
                 ? new Read<>(tiers.value(copy), Source.L1)
-                : Futures.join(tiers.read(key, one(key, loader), at(atLeast)));
+                : Futures.join(tiers.read(key, one(key, loader), absences, at(atLeast)));
     }
 
     @Override
@@ -76,7 +81,10 @@ final class TypedCache<K, V> implements FreshetCache<K, V> {
     public Map<K, Read<V>> readAll(
             Collection<? extends K> keys, Function<Set<K>, Map<K, V>> loader, @Nullable Version atLeast) {
         return Futures.join(tiers.readAll(
-                keys, (missing, frame) -> completedFuture(fills(missing, loader.apply(missing))), at(atLeast)));
+                keys,
+                (missing, frame) -> completedFuture(fills(missing, loader.apply(missing))),
+                absences,
+                at(atLeast)));
     }
 
     @Override
@@ -116,7 +124,12 @@ final class TypedCache<K, V> implements FreshetCache<K, V> {
 
     @Override
     public FreshetCache<K, V> tagged(BiFunction<? super K, ? super @Nullable V, ? extends Collection<String>> tags) {
-        return new TypedCache<>(tiers, progress, tags);
+        return new TypedCache<>(tiers, progress, tags, absences == null ? null : absences.filter());
+    }
+
+    @Override
+    public FreshetCache<K, V> filtered(KeyScan<? extends K> existing) {
+        return new TypedCache<>(tiers, progress, tagger, tiers.newFilter(existing));
     }
 
     @Override
@@ -187,7 +200,7 @@ final class TypedCache<K, V> implements FreshetCache<K, V> {
             Loader<K, V> one = (same, frame) -> loader.apply(key)
                     .thenApply(value -> Map.of(key, fill(key, value)))
                     .toCompletableFuture();
-            return tiers.read(key, one, nonBlocking).<@Nullable V>thenApply(Read::value);
+            return tiers.read(key, one, absences, nonBlocking).<@Nullable V>thenApply(Read::value);
         }
 
         @Override
@@ -196,7 +209,7 @@ final class TypedCache<K, V> implements FreshetCache<K, V> {
             Loader<K, V> many = (missing, frame) -> loader.apply(missing)
                     .thenApply(loaded -> fills(missing, loaded))
                     .toCompletableFuture();
-            return tiers.readAll(keys, many, nonBlocking).thenApply(TypedCache.this::present);
+            return tiers.readAll(keys, many, absences, nonBlocking).thenApply(TypedCache.this::present);
         }
 
         @Override

@@ -1,10 +1,12 @@
 package io.freshet.node;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.Objects.requireNonNull;
 
 import io.freshet.Codec;
 import io.freshet.UnstorableValueException;
+import io.freshet.node.Copy.Held;
 import io.freshet.runtime.Clock;
+import io.freshet.shared.Content;
 import io.freshet.shared.Entry;
 import java.util.Arrays;
 import java.util.Set;
@@ -17,20 +19,27 @@ import org.slf4j.LoggerFactory;
 final class Values<V> {
     private static final Logger LOG = LoggerFactory.getLogger(Values.class);
     private static final int MAX_WARNINGS = 100;
-    private static final int MAX_VALUE_BYTES = 4 * 1024 * 1024;
 
     private final String cache;
     private final Codec<V> codec;
     private final CacheSettings settings;
+    private final Lifetimes lifetimes;
     private final TagTokens tokens;
     private final Clock clock;
     private final CacheMeters meters;
     private final Set<String> warnings = ConcurrentHashMap.newKeySet();
 
-    Values(String cache, Codec<V> codec, CacheSettings settings, CacheMeters meters, NodeParts node) {
+    Values(
+            String cache,
+            Codec<V> codec,
+            CacheSettings settings,
+            Lifetimes lifetimes,
+            CacheMeters meters,
+            NodeParts node) {
         this.cache = cache;
         this.codec = codec;
         this.settings = settings;
+        this.lifetimes = lifetimes;
         this.tokens = node.tokens();
         this.clock = node.clock();
         this.meters = meters;
@@ -57,13 +66,39 @@ final class Values<V> {
         if (value != null && bytes == null && !isKeptUnencoded()) {
             return null;
         }
-        boolean storable = bytes == null || bytes.length <= MAX_VALUE_BYTES;
+        boolean storable = bytes == null || bytes.length <= settings.maxValueBytes();
         if (!storable) {
-            skip("a value of more than 4 MiB is not cached");
+            meters.oversized.increment();
+            skip("a value of more than max-value-size, " + settings.maxValueBytes() + " bytes, is not cached");
         }
-        long expiresAt = clock.nanos() + settings.ttlNanos(fill.absent());
-        Copy<V> copy = new Copy<>(key, value, bytes, share, tokens.take(tags), loadedAsOf, expiresAt);
-        return new Loaded<>(stamp, copy, bytes, storable);
+        boolean inL1Only = settings.use() == CacheSettings.Use.L1 || (bytes != null && codec.isPrivate(bytes));
+        Life life = lifetimes.ofLoad(key, fill.absent(), clock.nanos());
+        Copy<V> copy = new Copy<>(
+                key, held(value, bytes, share, fill.absent(), inL1Only), tokens.take(tags), loadedAsOf, life);
+        return new Loaded<>(stamp, copy, bytes, storable, storable && !inL1Only ? content(bytes, fill.absent()) : null);
+    }
+
+    private Held<V> held(@Nullable V value, byte @Nullable [] bytes, boolean share, boolean absent, boolean inL1Only) {
+        if (!share) {
+            return new Held<>(null, bytes, absent, inL1Only, requireNonNull(bytes).length);
+        }
+        long heapBytes = value == null ? 0 : codec.heapBytes(value, bytes == null ? -1 : bytes.length);
+        return new Held<>(value, null, absent, inL1Only, heapBytes);
+    }
+
+    private Content content(byte @Nullable [] bytes, boolean absent) {
+        if (bytes == null || absent) {
+            return bytes == null ? Content.NONE : new Content(Content.Kind.ABSENCE, bytes);
+        }
+        if (settings.compressAbove() > 0 && bytes.length > settings.compressAbove()) {
+            byte[] compressed = Compression.compress(bytes);
+            // A smaller gain is not worth every reader's time.
+            if (compressed.length < bytes.length * 0.9) {
+                meters.compressionSaved.increment(bytes.length - compressed.length);
+                return new Content(Content.Kind.COMPRESSED, compressed);
+            }
+        }
+        return new Content(Content.Kind.VALUE, bytes);
     }
 
     private boolean isShared(@Nullable V value) {
@@ -96,11 +131,6 @@ final class Values<V> {
         }
     }
 
-    boolean mayGoToRedis(Loaded<V> loaded) {
-        byte[] bytes = loaded.bytes();
-        return settings.use() != CacheSettings.Use.L1 && (bytes == null || !codec.isPrivate(bytes));
-    }
-
     /** Whether the value still is what it was when it was captured. */
     boolean isUnchanged(@Nullable V value, Loaded<V> captured) {
         return value == null || isShared(value) || Arrays.equals(encode(value, true), captured.bytes());
@@ -111,18 +141,26 @@ final class Values<V> {
 
     /** Returns null if the codec cannot read the entry, as when another release wrote it. */
     @Nullable
-    Decoded<V> decode(String key, Entry entry, long askedAt) {
-        byte[] bytes = entry.value();
+    Decoded<V> decode(String key, Entry entry, Life life) {
+        Content content = entry.content();
+        byte[] bytes;
         V value;
         try {
+            bytes = switch (content.kind()) {
+                case NONE -> null;
+                case VALUE, ABSENCE -> content.bytes();
+                case COMPRESSED -> Compression.decompress(content.bytes(), settings.maxValueBytes());
+            };
+            if (bytes != null && bytes.length > settings.maxValueBytes()) {
+                return null;
+            }
             value = bytes == null ? null : codec.decode(bytes);
         } catch (RuntimeException e) {
             LOG.debug("An entry of the cache {} cannot be decoded, and counts as a miss", cache, e);
             return null;
         }
-        long ttl = Math.min(MILLISECONDS.toNanos(entry.ttlMillis()), settings.ttlNanos(bytes == null));
-        Tags tags = tokens.take(entry.tags());
-        return new Decoded<>(value, new Copy<>(key, value, bytes, isShared(value), tags, Clock.NEVER, askedAt + ttl));
+        Held<V> held = held(value, bytes, isShared(value), content.isAbsent(), false);
+        return new Decoded<>(value, new Copy<>(key, held, tokens.take(entry.tags()), Clock.NEVER, life));
     }
 
     void skip(String problem) {

@@ -1,18 +1,30 @@
 package io.freshet.redis;
 
 import io.freshet.redis.RedisKeys.Place;
-import io.freshet.shared.Entry;
+import io.freshet.runtime.Futures;
+import io.freshet.shared.LockRequest;
+import io.freshet.shared.LockState;
 import io.freshet.shared.SharedEntries.Found;
 import io.lettuce.core.KeyValue;
 import io.lettuce.core.api.async.RedisAsyncCommands;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
-/** One {@code MGET} of entries and their buckets' marks, which makes the two atomic. For one thread at a time. */
+/** One command that reads entries and their buckets' marks, which makes the two atomic. For one thread at a time. */
 final class BatchRead {
+
+    static final int LOCK_ARGUMENTS = 5;
+    static final byte[] NO_LOCK = Script.argument(-1);
+
+    /** Well within what Lua can unpack, and short enough not to hold up the server. */
+    private static final int MAX_NAMES = 1000;
+
+    private static final List<LockState> LOCK_STATES = List.of(LockState.values());
 
     private record Wanted(String key, int entryIndex, int markIndex) {}
 
@@ -25,7 +37,7 @@ final class BatchRead {
     /** An entry precedes its mark, so 0 stands for a mark that is not asked for yet. */
     private final int[] markIndexes = new int[RedisKeys.BUCKETS];
 
-    private CompletableFuture<List<KeyValue<byte[], byte[]>>> reply = new CompletableFuture<>();
+    private CompletableFuture<List<byte @Nullable []>> reply = new CompletableFuture<>();
 
     BatchRead(Shard shard, RedisAsyncCommands<byte[], byte[]> commands, RedisKeys log) {
         this.shard = shard;
@@ -43,31 +55,57 @@ final class BatchRead {
         wanted.add(new Wanted(key, entryIndex, markIndexes[place.bucket()]));
     }
 
+    boolean isFull() {
+        return names.size() >= MAX_NAMES;
+    }
+
     /** Neither blocks nor throws. */
-    CompletableFuture<?> send() {
-        try {
-            reply = commands.mget(names.toArray(byte[][]::new)).toCompletableFuture();
-        } catch (RuntimeException e) {
-            reply = CompletableFuture.failedFuture(e);
-        }
+    CompletableFuture<?> send(@Nullable LockRequest locks, byte[] lockSuffix, byte[] token) {
+        byte[][] keys = names.toArray(byte[][]::new);
+        reply = Futures.attempt(() -> locks == null
+                ? commands.mget(keys).toCompletableFuture().thenApply(BatchRead::values)
+                : Script.READ.run(commands, keys, arguments(locks, lockSuffix, token)));
         return reply;
     }
 
-    /** Adds the entries that exist, or else reports the shard as failing. Neither blocks nor throws. */
+    private static List<byte @Nullable []> values(List<KeyValue<byte[], byte[]>> pairs) {
+        List<byte @Nullable []> values = new ArrayList<>(pairs.size());
+        pairs.forEach(pair -> values.add(pair.getValueOrElse(null)));
+        return values;
+    }
+
+    private byte[][] arguments(LockRequest locks, byte[] lockSuffix, byte[] token) {
+        byte[][] arguments = new byte[LOCK_ARGUMENTS + names.size()][];
+        Arrays.fill(arguments, NO_LOCK);
+        arguments[0] = lockSuffix;
+        arguments[1] = token;
+        arguments[2] = Script.argument(locks.asOf());
+        arguments[3] = Script.argument(locks.leaseMillis());
+        arguments[4] = Script.argument(locks.always() ? 1 : 0);
+        for (Wanted each : wanted) {
+            arguments[LOCK_ARGUMENTS + each.entryIndex()] =
+                    Script.argument(locks.lastInvalidated().applyAsLong(each.key()));
+        }
+        return arguments;
+    }
+
+    /** Adds what the shard said, or else reports it as failing. Neither blocks nor throws. */
     void collect(Map<String, Found> found) {
         if (!reply.isDone()) {
             shard.failed(new TimeoutException("No answer to a read in time"));
             return;
         }
         try {
-            List<KeyValue<byte[], byte[]>> values = reply.join();
+            List<byte @Nullable []> values = reply.join();
+            byte[] locks = values.size() > names.size() ? values.get(names.size()) : null;
             long now = shard.redisMillis();
             for (Wanted each : wanted) {
-                Entry entry = EntryFormat.decode(values.get(each.entryIndex()).getValueOrElse(null), now);
-                if (entry != null) {
-                    byte[] mark = values.get(each.markIndex()).getValueOrElse(null);
-                    found.put(each.key(), new Found(entry, EntryFormat.decodeMark(mark)));
-                }
+                found.put(
+                        each.key(),
+                        new Found(
+                                EntryFormat.decode(values.get(each.entryIndex()), now),
+                                EntryFormat.decodeMark(values.get(each.markIndex())),
+                                locks == null ? LockState.UNTRIED : LOCK_STATES.get(locks[each.entryIndex()] - '0')));
             }
         } catch (RuntimeException e) {
             shard.failed(e);

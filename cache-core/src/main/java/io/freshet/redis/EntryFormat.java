@@ -3,6 +3,7 @@ package io.freshet.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.freshet.log.KeyLines;
+import io.freshet.shared.Content;
 import io.freshet.shared.Entry;
 import io.freshet.shared.Mark;
 import java.nio.ByteBuffer;
@@ -17,22 +18,25 @@ import org.jspecify.annotations.Nullable;
 final class EntryFormat {
 
     private static final byte FORMAT = 1;
-    private static final int HEADER_BYTES = 1 + 3 * Long.BYTES + 1 + Integer.BYTES;
+    private static final int HEADER_BYTES = 1 + 4 * Long.BYTES + 1 + Integer.BYTES;
+    private static final List<Content.Kind> KINDS = List.of(Content.Kind.values());
 
     private EntryFormat() {}
 
     static byte[] encode(Entry entry, long redisMillis) {
-        byte[] value = entry.value();
+        byte[] value = entry.content().bytes();
         byte[] tags = KeyLines.join(entry.tags()).getBytes(UTF_8);
-        ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES + tags.length + (value == null ? 0 : value.length))
+        return ByteBuffer.allocate(HEADER_BYTES + tags.length + value.length)
                 .put(FORMAT)
                 .putLong(entry.asOf())
                 .putLong(entry.fingerprint())
                 .putLong(redisMillis + entry.ttlMillis())
-                .put((byte) (value == null ? 0 : 1))
+                .putLong(redisMillis + entry.maxTtlMillis())
+                .put((byte) KINDS.indexOf(entry.content().kind()))
                 .putInt(tags.length)
-                .put(tags);
-        return (value == null ? out : out.put(value)).array();
+                .put(tags)
+                .put(value)
+                .array();
     }
 
     /** Returns null for anything that is not an entry of this format. */
@@ -44,15 +48,16 @@ final class EntryFormat {
         long asOf = in.getLong();
         long fingerprint = in.getLong();
         long ttlMillis = in.getLong() - redisMillis;
-        boolean present = in.get() != 0;
+        long maxTtlMillis = in.getLong() - redisMillis;
+        int kind = in.get();
         int tagBytes = in.getInt();
-        if (tagBytes < 0 || tagBytes > in.remaining()) {
+        if (kind < 0 || kind >= KINDS.size() || tagBytes < 0 || tagBytes > in.remaining()) {
             return null;
         }
         List<String> tags =
                 tagBytes == 0 ? List.of() : KeyLines.split(new String(bytes, HEADER_BYTES, tagBytes, UTF_8));
-        byte[] value = present ? Arrays.copyOfRange(bytes, HEADER_BYTES + tagBytes, bytes.length) : null;
-        return new Entry(asOf, fingerprint, ttlMillis, tags, value);
+        byte[] value = Arrays.copyOfRange(bytes, HEADER_BYTES + tagBytes, bytes.length);
+        return new Entry(asOf, fingerprint, ttlMillis, maxTtlMillis, tags, new Content(KINDS.get(kind), value));
     }
 
     static @Nullable Mark decodeMark(byte @Nullable [] bytes) {

@@ -1,18 +1,28 @@
 package io.freshet.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.freshet.log.Namespace;
 import io.freshet.redis.RedisKeys.Place;
+import io.freshet.runtime.Futures;
 import io.freshet.runtime.Pace;
 import io.freshet.shared.Entry;
+import io.freshet.shared.LockRequest;
 import io.freshet.shared.SharedEntries;
+import io.freshet.shared.Shelf;
 import io.lettuce.core.api.async.RedisAsyncCommands;
+import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 
 /** A node's side of Redis. */
 public final class RedisEntries implements SharedEntries {
@@ -20,14 +30,20 @@ public final class RedisEntries implements SharedEntries {
     private static final Duration READ_LIMIT = Duration.ofMillis(250);
     private static final Duration READ_LIMIT_PER_KEY = Duration.ofNanos(50_000);
 
-    /** Fills that Redis has not answered yet. Past this they are dropped. */
+    /** Writes that Redis has not answered yet. Past this they are dropped. */
     private static final int MAX_UNANSWERED_BYTES = 64 * 1024 * 1024;
 
-    private static final int FILL_OVERHEAD_BYTES = 2048;
+    private static final int WRITE_OVERHEAD_BYTES = 2048;
 
     private final Redis redis;
     private final Namespace namespace;
-    private final Semaphore fillBytes = new Semaphore(MAX_UNANSWERED_BYTES);
+    private final Semaphore writeBytes = new Semaphore(MAX_UNANSWERED_BYTES);
+
+    /** Names this node as a lock's holder. */
+    private final byte[] token = HexFormat.of()
+            .toHexDigits(UUID.randomUUID().getLeastSignificantBits())
+            .getBytes(UTF_8);
+
     private volatile RedisKeys names;
 
     public RedisEntries(Redis redis, Namespace namespace) {
@@ -37,13 +53,16 @@ public final class RedisEntries implements SharedEntries {
     }
 
     @Override
-    public CompletableFuture<Map<String, Found>> read(long logId, String cache, List<String> keys, Pace pace) {
-        Collection<BatchRead> batches = batches(names(logId), RedisKeys.cachePrefix(cache), keys);
+    public CompletableFuture<Map<String, Found>> read(
+            Shelf shelf, List<String> keys, @Nullable LockRequest locks, Pace pace) {
+        List<BatchRead> batches = batches(names(shelf.logId()), RedisKeys.cachePrefix(shelf.cache()), keys);
         if (batches.isEmpty()) {
-            return CompletableFuture.completedFuture(Map.of());
+            return completedFuture(Map.of());
         }
-        CompletableFuture<?> replies =
-                CompletableFuture.allOf(batches.stream().map(BatchRead::send).toArray(CompletableFuture<?>[]::new));
+        byte[] lockSuffix = RedisKeys.lockSuffix(shelf.fingerprint());
+        CompletableFuture<?> replies = CompletableFuture.allOf(batches.stream()
+                .map(batch -> batch.send(locks, lockSuffix, token))
+                .toArray(CompletableFuture<?>[]::new));
         Duration limit = READ_LIMIT.plus(READ_LIMIT_PER_KEY.multipliedBy(keys.size()));
         // Not thenApply: the pace fails if its executor refuses the work.
         return pace.until(replies, limit.toNanos()).handle((answered, refused) -> {
@@ -54,40 +73,107 @@ public final class RedisEntries implements SharedEntries {
     }
 
     /** Leaves out the keys of shards that are failing. */
-    private Collection<BatchRead> batches(RedisKeys log, String cachePrefix, List<String> keys) {
+    private List<BatchRead> batches(RedisKeys log, String cachePrefix, List<String> keys) {
+        List<BatchRead> batches = new ArrayList<>();
         Map<Integer, BatchRead> byGroup = new HashMap<>();
         for (String key : keys) {
             Place place = log.entry(cachePrefix, key);
             Shard shard = redis.shard(place.bucket());
             RedisAsyncCommands<byte[], byte[]> commands = shard == null ? null : shard.commands();
             if (shard != null && commands != null) {
-                byGroup.computeIfAbsent(redis.group(place.bucket()), group -> new BatchRead(shard, commands, log))
-                        .add(key, place);
+                BatchRead batch = byGroup.get(redis.group(place.bucket()));
+                if (batch == null || batch.isFull()) {
+                    batch = new BatchRead(shard, commands, log);
+                    byGroup.put(redis.group(place.bucket()), batch);
+                    batches.add(batch);
+                }
+                batch.add(key, place);
             }
         }
-        return byGroup.values();
+        return batches;
     }
 
     @Override
-    public void fill(long logId, String cache, String key, Entry entry) {
-        RedisKeys log = names(logId);
-        Place place = log.entry(RedisKeys.cachePrefix(cache), key);
+    public void fill(Shelf shelf, String key, Entry entry) {
+        int bytes = entry.content().bytes().length
+                + entry.tags().stream().mapToInt(String::length).sum();
+        var unused = write(
+                shelf,
+                key,
+                bytes,
+                (commands, place, now) -> Script.FILL.run(
+                        commands,
+                        new byte[][] {names(shelf.logId()).mark(place.bucket()), place.key()},
+                        Script.argument(entry.asOf()),
+                        EntryFormat.encode(entry, now),
+                        Script.argument(entry.ttlMillis() + shelf.lingerMillis()),
+                        RedisKeys.lockSuffix(shelf.fingerprint()),
+                        token));
+    }
+
+    @Override
+    public void keep(Shelf shelf, String key, Entry entry, long leastAsOf) {
+        var unused = write(
+                shelf,
+                key,
+                0,
+                (commands, place, now) -> Script.KEEP.run(
+                        commands,
+                        new byte[][] {names(shelf.logId()).mark(place.bucket()), place.key()},
+                        Script.argument(entry.asOf()),
+                        EntryFormat.encode(entry, now),
+                        Script.argument(entry.ttlMillis()),
+                        Script.argument(leastAsOf)));
+    }
+
+    @Override
+    public void unlock(Shelf shelf, String key, long uselessMillis) {
+        var unused = write(
+                shelf,
+                key,
+                0,
+                (commands, place, now) -> Script.UNLOCK.run(
+                        commands,
+                        new byte[][] {RedisKeys.concat(place.key(), RedisKeys.lockSuffix(shelf.fingerprint()))},
+                        token,
+                        Script.argument(uselessMillis)));
+    }
+
+    @Override
+    public CompletableFuture<Long> extend(Shelf shelf, String key, long ttlMillis) {
+        return write(
+                shelf,
+                key,
+                0,
+                (commands, place, now) -> Script.EXTEND.run(
+                        commands,
+                        new byte[][] {place.key()},
+                        ByteBuffer.allocate(Long.BYTES)
+                                .putLong(shelf.fingerprint())
+                                .array(),
+                        Script.argument(now),
+                        Script.argument(ttlMillis),
+                        Script.argument(shelf.lingerMillis())));
+    }
+
+    private interface Command {
+        CompletableFuture<Long> send(RedisAsyncCommands<byte[], byte[]> commands, Place place, long redisMillis);
+    }
+
+    /** Yields zero for a write that is dropped or fails. */
+    private CompletableFuture<Long> write(Shelf shelf, String key, int bytes, Command command) {
+        Place place = names(shelf.logId()).entry(RedisKeys.cachePrefix(shelf.cache()), key);
         Shard shard = redis.shard(place.bucket());
         RedisAsyncCommands<byte[], byte[]> commands = shard == null ? null : shard.commands();
-        if (shard == null || commands == null) {
-            return;
+        int cost = bytes + WRITE_OVERHEAD_BYTES;
+        if (shard == null || commands == null || !writeBytes.tryAcquire(cost)) {
+            return completedFuture(0L);
         }
-        byte[] bytes = EntryFormat.encode(entry, shard.redisMillis());
-        int cost = bytes.length + FILL_OVERHEAD_BYTES;
-        if (!fillBytes.tryAcquire(cost)) {
-            return;
-        }
-        byte[][] keys = {log.mark(place.bucket()), place.key()};
-        var unused = Script.FILL
-                .run(commands, keys, Script.argument(entry.asOf()), bytes, Script.argument(entry.ttlMillis()))
-                .whenComplete((stored, failure) -> {
-                    fillBytes.release(cost);
-                    shard.filled(failure);
+        return Futures.attempt(() -> command.send(commands, place, shard.redisMillis()))
+                .handle((answer, failure) -> {
+                    writeBytes.release(cost);
+                    shard.wrote(failure);
+                    return failure == null ? answer : 0L;
                 });
     }
 

@@ -50,14 +50,22 @@ final class RedisKeys {
         return Keys.join(List.of(cache)) + ',';
     }
 
+    /** Follows an entry's name to name its lock. No key's text holds a line feed. */
+    static byte[] lockSuffix(long fingerprint) {
+        return ('\n' + HexFormat.of().toHexDigits(fingerprint)).getBytes(UTF_8);
+    }
+
+    static byte[] concat(byte[] first, byte[] second) {
+        byte[] both = Arrays.copyOf(first, first.length + second.length);
+        System.arraycopy(second, 0, both, first.length, second.length);
+        return both;
+    }
+
     Place entry(String cachePrefix, String key) {
         byte[] name = cachePrefix.concat(key).getBytes(UTF_8);
         CRC32 checksum = new CRC32();
         checksum.update(name);
         int bucket = (int) (checksum.getValue() % BUCKETS);
-        byte[] mark = marks[bucket];
-        byte[] full = Arrays.copyOf(mark, mark.length + name.length);
-        System.arraycopy(name, 0, full, mark.length, name.length);
-        return new Place(bucket, full);
+        return new Place(bucket, concat(marks[bucket], name));
     }
 }

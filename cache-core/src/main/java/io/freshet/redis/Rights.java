@@ -3,15 +3,15 @@ package io.freshet.redis;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.SetArgs;
 import io.lettuce.core.api.sync.RedisCommands;
+import java.util.Arrays;
 
 /** The commands that Freshet's user needs. Some run only inside scripts, where a refusal would go unseen. */
 final class Rights {
 
-    static final String ADVICE = "Give the user ~freshet:* +mget +getrange +set +unlink +eval +evalsha +time, "
-            + "with +select for a database other than 0 and +cluster|slots on a cluster. "
-            + "A Sentinel's user needs +sentinel|get-master-addr-by-name.";
-
-    private static final String NO_SCRIPT = "return 0";
+    static final String ADVICE =
+            "Give the user ~freshet:* +mget +getrange +set +setrange +pexpire +unlink +eval +evalsha +time, "
+                    + "with +select for a database other than 0 and +cluster|slots on a cluster. "
+                    + "A Sentinel's user needs +sentinel|get-master-addr-by-name.";
 
     private Rights() {}
 
@@ -21,7 +21,12 @@ final class Rights {
         redis.mget(unusedKeys);
         redis.getrange(key, 0, 0);
         redis.set(key, key, SetArgs.Builder.xx());
-        redis.eval(NO_SCRIPT, ScriptOutputType.INTEGER, key);
-        redis.evalsha(redis.digest(NO_SCRIPT), ScriptOutputType.INTEGER, key);
+        redis.setrange(key, 0, new byte[0]);
+        redis.pexpire(key, 1);
+        // This script, so that no read needs a second round to teach it to a new primary.
+        byte[][] noLock = new byte[BatchRead.LOCK_ARGUMENTS + 1][];
+        Arrays.fill(noLock, BatchRead.NO_LOCK);
+        redis.eval(Script.READ.source, ScriptOutputType.MULTI, new byte[][] {key}, noLock);
+        redis.evalsha(Script.READ.digest, ScriptOutputType.MULTI, new byte[][] {key}, noLock);
     }
 }

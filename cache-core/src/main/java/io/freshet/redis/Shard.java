@@ -36,7 +36,7 @@ final class Shard implements AutoCloseable {
     private final RedisURI access;
     private final Clock clock;
     private final Outage outage;
-    private final Outage fills;
+    private final Outage writes;
 
     private volatile byte[][] unusedKeys = {};
     private volatile Scheduler.@Nullable Loop watch;
@@ -50,7 +50,7 @@ final class Shard implements AutoCloseable {
         this.access = access;
         this.clock = clock;
         outage = new Outage(LOG, "Using Redis at " + address);
-        fills = new Outage(LOG, "Writing to Redis at " + address);
+        writes = new Outage(LOG, "Writing to Redis at " + address);
     }
 
     /** Gives the checks keys that this primary owns, that one command may name together, and that never exist. */
@@ -110,12 +110,12 @@ final class Shard implements AutoCloseable {
         }
     }
 
-    /** A primary that refuses fills, as a full one does, still answers reads. */
-    void filled(@Nullable Throwable failure) {
+    /** A primary that refuses writes, as a full one does, still answers reads. */
+    void wrote(@Nullable Throwable failure) {
         if (failure == null) {
-            fills.succeeded();
+            writes.succeeded();
         } else if (!Refusals.isRedirection(failure)) {
-            fills.failed(failure);
+            writes.failed(failure);
         }
     }
 

@@ -25,10 +25,29 @@ public interface Pace {
     /** Tells whether the event was done, in any way, within the limit. The event is left as it is. */
     CompletableFuture<Boolean> until(CompletableFuture<?> event, long limitNanos);
 
+    default CompletableFuture<?> pause(long nanos) {
+        return until(new CompletableFuture<>(), nanos);
+    }
+
+    /** Runs the step where this pace goes on after a wait. */
+    default <T> CompletableFuture<T> start(Futures.Step<T> step) {
+        return Futures.attempt(step);
+    }
+
     /** Blocks nothing, and goes on in the executor, never on the thread that ended the wait. */
     static Pace resumingOn(Executor executor) {
-        return (event, limitNanos) -> event.handle((result, failure) -> true)
-                .completeOnTimeout(false, limitNanos, NANOSECONDS)
-                .thenApplyAsync(done -> done, executor);
+        return new Pace() {
+            @Override
+            public CompletableFuture<Boolean> until(CompletableFuture<?> event, long limitNanos) {
+                return event.handle((result, failure) -> true)
+                        .completeOnTimeout(false, limitNanos, NANOSECONDS)
+                        .thenApplyAsync(done -> done, executor);
+            }
+
+            @Override
+            public <T> CompletableFuture<T> start(Futures.Step<T> step) {
+                return CompletableFuture.allOf().thenComposeAsync(now -> Futures.attempt(step), executor);
+            }
+        };
     }
 }

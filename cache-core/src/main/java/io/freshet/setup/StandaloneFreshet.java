@@ -5,16 +5,21 @@ import io.freshet.Codecs;
 import io.freshet.Freshet;
 import io.freshet.FreshetCache;
 import io.freshet.Freshness;
+import io.freshet.HotKey;
 import io.freshet.KeyCodec;
+import io.freshet.Watch;
 import io.freshet.Write;
 import io.freshet.node.Node;
 import io.freshet.publisher.Publisher;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SslOptions;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +89,21 @@ public final class StandaloneFreshet implements Freshet, AutoCloseable {
     @Override
     public CompletableFuture<Void> whenEverywhere() {
         return node.whenEverywhere();
+    }
+
+    @Override
+    public List<HotKey> hotKeys(String cache, int limit) {
+        return node.hotKeys(cache, limit);
+    }
+
+    @Override
+    public int warmUp(Duration limit) {
+        return node.warmUp(limit);
+    }
+
+    @Override
+    public Watch onStaleAnswer(Consumer<String> listener) {
+        return node.onStaleAnswer(listener);
     }
 
     @Override

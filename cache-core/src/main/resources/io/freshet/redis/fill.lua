@@ -1,9 +1,11 @@
--- KEYS: mark, entry. ARGV: asOf, the entry's bytes, TTL in milliseconds.
-local as_of = tonumber(ARGV[1])
+-- KEYS: mark, entry. ARGV: asOf, the entry's bytes, TTL in milliseconds, lock suffix, token.
 local _, through = read_mark(KEYS[1])
--- The sweeper has passed this version, and would never delete the entry if it is outdated.
-if through and as_of < through then
-  return 0
+-- Once the sweeper has passed a version, it would never delete an outdated entry of it.
+local stored = not through or tonumber(ARGV[1]) >= through
+if stored then
+  redis.call('SET', KEYS[2], ARGV[2], 'PX', ARGV[3])
 end
-redis.call('SET', KEYS[2], ARGV[2], 'PX', ARGV[3])
-return 1
+if holds(KEYS[2] .. ARGV[4], ARGV[5]) then
+  redis.call('UNLINK', KEYS[2] .. ARGV[4])
+end
+return stored and 1 or 0

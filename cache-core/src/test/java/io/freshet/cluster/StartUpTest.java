@@ -7,8 +7,10 @@ import static io.lettuce.core.protocol.CommandType.EVAL;
 import static io.lettuce.core.protocol.CommandType.EVALSHA;
 import static io.lettuce.core.protocol.CommandType.GETRANGE;
 import static io.lettuce.core.protocol.CommandType.MGET;
+import static io.lettuce.core.protocol.CommandType.PEXPIRE;
 import static io.lettuce.core.protocol.CommandType.SELECT;
 import static io.lettuce.core.protocol.CommandType.SET;
+import static io.lettuce.core.protocol.CommandType.SETRANGE;
 import static io.lettuce.core.protocol.CommandType.TIME;
 import static io.lettuce.core.protocol.CommandType.UNLINK;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -174,7 +176,8 @@ class StartUpTest {
         String user = cluster.database;
         AclSetuserArgs rights =
                 AclSetuserArgs.Builder.on().addPassword("secret").keyPattern("freshet:*");
-        Stream.of(MGET, GETRANGE, SET, UNLINK, EVAL, EVALSHA, TIME, SELECT).forEach(rights::addCommand);
+        Stream.of(MGET, GETRANGE, SET, SETRANGE, PEXPIRE, UNLINK, EVAL, EVALSHA, TIME, SELECT)
+                .forEach(rights::addCommand);
         cluster.redis(commands -> commands.aclSetuser(user, rights));
         Connections connections = cluster.connect(kafka, redis.replace("//", "//" + user + ":secret@"), true);
         cluster.publisher(connections);

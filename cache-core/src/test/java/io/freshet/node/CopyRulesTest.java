@@ -89,7 +89,7 @@ class CopyRulesTest {
 
         assertThat(second.get()).isEqualTo("new");
         assertThat(rig.get("k")).isEqualTo("new");
-        assertThat(rig.redis.entries.values()).allMatch(entry -> entry.value()[0] == 'n');
+        assertThat(rig.redis.entries.values()).allMatch(entry -> entry.content().bytes()[0] == 'n');
     }
 
     @ParameterizedTest

@@ -135,6 +135,18 @@ final class Rig {
         now.addAndGet(time.toNanos());
     }
 
+    double count(String meter) {
+        return meters.get("freshet." + meter).counters().stream()
+                .mapToDouble(counter -> counter.count())
+                .sum();
+    }
+
+    double gauge(String meter) {
+        return meters.get("freshet." + meter).gauges().stream()
+                .mapToDouble(gauge -> gauge.value())
+                .sum();
+    }
+
     void probe() {
         steps.get("probe").run();
     }

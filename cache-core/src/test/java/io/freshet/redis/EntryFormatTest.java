@@ -2,6 +2,7 @@ package io.freshet.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.freshet.shared.Content;
 import io.freshet.shared.Entry;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -11,10 +12,11 @@ import org.junit.jupiter.api.Test;
 class EntryFormatTest {
     /** Spelt out from the documented layout. Every later release must still read it. */
     private static final byte[] FORMAT_1 = HexFormat.of()
-            .parseHex("01" + "000000000000000c" + "ffffffffffffffff" + "0000000000000164" + "01" + "00000003" + "610a62"
-                    + "2a");
+            .parseHex("01" + "000000000000000c" + "ffffffffffffffff" + "0000000000000164" + "00000000000001c8" + "01"
+                    + "00000003" + "610a62" + "2a");
 
-    private static final Entry ENTRY = new Entry(12, -1, 100, List.of("a", "b"), new byte[] {42});
+    private static final Entry ENTRY =
+            new Entry(12, -1, 100, 200, List.of("a", "b"), new Content(Content.Kind.VALUE, new byte[] {42}));
 
     @Test
     void format1IsWrittenAndRead() {

@@ -8,6 +8,7 @@ import io.freshet.runtime.Clock;
 import io.freshet.runtime.Pace;
 import io.freshet.runtime.ThreadScheduler;
 import io.freshet.shared.SharedEntries.Found;
+import io.freshet.shared.Shelf;
 import io.freshet.testing.Await;
 import io.freshet.testing.Link;
 import io.freshet.testing.Servers;
@@ -49,7 +50,8 @@ class RedisEntriesTest {
     }
 
     private CompletableFuture<Map<String, Found>> read(Executor executor) {
-        return new RedisEntries(redis, namespace).read(1, "items", List.of("1", "2"), Pace.resumingOn(executor));
+        return new RedisEntries(redis, namespace)
+                .read(new Shelf(1, "items", 0, 0), List.of("1", "2"), null, Pace.resumingOn(executor));
     }
 
     @Test
@@ -78,6 +80,6 @@ class RedisEntriesTest {
             throw new RejectedExecutionException();
         };
 
-        assertThat(read(full).get(60, SECONDS)).isEmpty();
+        assertThat(read(full).get(60, SECONDS).values()).allMatch(found -> found.entry() == null);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.freshet.AsyncCache;
 import io.freshet.FreshetCache;
+import io.freshet.KeyScan;
 import io.freshet.Read;
 import io.freshet.Source;
 import io.freshet.Version;
@@ -101,6 +102,11 @@ record NoOpFreshetCache<K, V>(String name) implements FreshetCache<K, V> {
 
     @Override
     public FreshetCache<K, V> tagged(BiFunction<? super K, ? super @Nullable V, ? extends Collection<String>> tags) {
+        return this;
+    }
+
+    @Override
+    public FreshetCache<K, V> filtered(KeyScan<? extends K> existing) {
         return this;
     }
 

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 abstract class RedisContract {
 
-    static final String RIGHTS = "~freshet:* +mget +getrange +set +unlink +eval +evalsha +time";
+    static final String RIGHTS = "~freshet:* +mget +getrange +set +setrange +pexpire +unlink +eval +evalsha +time";
     static final int BUCKETS = 64;
 
     private static final int BATCH = 400;

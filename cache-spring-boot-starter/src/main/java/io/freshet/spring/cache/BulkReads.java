@@ -105,7 +105,7 @@ final class BulkReads implements CachedMethod.Reader {
             CompletableFuture<Void> done = CompletableFuture.allOf();
             for (int from = 0; from < all.size(); from += MAX_BATCH) {
                 List<Object> batch = all.subList(from, Math.min(from + MAX_BATCH, all.size()));
-                done = done.thenCompose(earlier -> cache.tiers.readAll(batch, loader, reading))
+                done = done.thenCompose(earlier -> cache.tiers.readAll(batch, loader, null, reading))
                         .thenAccept(reads::putAll);
             }
             return done.thenApply(last -> new Result(gather(reads)));

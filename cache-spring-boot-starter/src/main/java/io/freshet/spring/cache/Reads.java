@@ -127,7 +127,7 @@ final class Reads implements CachedMethod.Reader {
         };
         return place.cache()
                 .tiers
-                .read(place.key().canonical(), loader, place.reading(returns.isAsync(), outer))
+                .read(place.key().canonical(), loader, null, place.reading(returns.isAsync(), outer))
                 .thenApply(read -> requireNonNull(read.value()));
     }
 

@@ -130,6 +130,7 @@ public final class SpringCache implements Cache {
                         key.canonical(),
                         (same, frame) ->
                                 load.start().thenApply(stored -> Map.of(key.canonical(), stored.fill(List.of(), true))),
+                        null,
                         reading(key, async));
     }
 

@@ -1,0 +1,112 @@
+package io.freshet.node;
+
+import io.freshet.Read;
+import io.freshet.Source;
+import io.freshet.node.SharedTier.Locking;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The order in which a read that is no plain hit tries one cache's levels, filter and loader. Thread-safe. */
+final class ReadPath<K, V> {
+    private final Levels<K, V> levels;
+    private final Loads<K, V> loads;
+    private final Background<K, V> background;
+    private final Upkeep<K, V> upkeep;
+    private final StaleAnswers<K, V> stale;
+    private final boolean refreshes;
+    private final CacheMeters meters;
+
+    ReadPath(Levels<K, V> levels, CacheSettings settings, CacheMeters meters, NodeParts node) {
+        this.levels = levels;
+        this.loads = new Loads<>(levels, meters, node);
+        this.background = new Background<>(levels.cache, loads, settings, meters, node);
+        this.upkeep = new Upkeep<>(levels, loads, meters, node);
+        this.stale = new StaleAnswers<>(levels, settings, meters, node);
+        this.refreshes = settings.refreshAhead() > 0 || !settings.serveExpired().isZero();
+        this.meters = meters;
+    }
+
+    /** Answers what the levels can. */
+    CompletableFuture<Void> find(List<Lookup<K, V>> lookups, Caller caller) {
+        return levels.readL2(levels.readL1(cacheable(lookups, caller), caller), caller, Locking.NONE)
+                .thenRun(() -> {
+                    upkeep.tend(lookups, null, caller);
+                    account(lookups, caller);
+                });
+    }
+
+    /** Answers every lookup, or fails. */
+    CompletableFuture<Void> resolve(
+            List<Lookup<K, V>> lookups, Loader<K, V> loader, @Nullable Absences<K, V> absences, Caller caller) {
+        // A loader from a writing transaction may be tied to that transaction's connection.
+        Loader<K, V> refresher = refreshes && caller.canShareLoads() ? background.carry(loader) : null;
+        Loader<K, V> prepared = background.prepare(loader, caller);
+        if (refresher != null) {
+            lookups.forEach(lookup -> lookup.tolerance = Tolerance.EXPIRED);
+        }
+        List<Lookup<K, V>> remote = filter(levels.readL1(cacheable(lookups, caller), caller), absences, caller);
+        // A single key takes its lock only once it has missed, which keeps a hit cheap. A batch has but one round.
+        Locking locking = remote.size() > 1 && caller.canShareLoads() ? Locking.MISSING : Locking.NONE;
+        return levels.readL2(remote, caller, locking)
+                .thenCompose(read -> {
+                    remote.stream().filter(lookup -> lookup.answer() != null).forEach(levels.shared::unlock);
+                    List<Lookup<K, V>> missing = Lookup.unanswered(lookups);
+                    return missing.isEmpty()
+                            ? CompletableFuture.allOf()
+                            : stale.around(missing, caller, () -> background.load(missing, prepared, caller));
+                })
+                .thenRun(() -> {
+                    upkeep.tend(lookups, refresher, caller);
+                    account(lookups, caller);
+                });
+    }
+
+    /** A writing transaction may have inserted the row, and not announced it yet. */
+    private List<Lookup<K, V>> filter(List<Lookup<K, V>> lookups, @Nullable Absences<K, V> absences, Caller caller) {
+        if (absences == null || !caller.readsOnlyCommitted()) {
+            return lookups;
+        }
+        lookups.forEach(lookup -> absences.filter().answer(lookup, absences.fill(), caller));
+        return Lookup.unanswered(lookups);
+    }
+
+    /** Loads whatever the levels hold. */
+    CompletableFuture<Void> reload(List<Lookup<K, V>> lookups, Loader<K, V> loader, Caller caller) {
+        return loads.loadAlone(lookups, loader, caller).thenRun(() -> account(lookups, caller));
+    }
+
+    /** A transaction sees its own puts, and nothing cached under the keys that it has invalidated. */
+    private List<Lookup<K, V>> cacheable(List<Lookup<K, V>> lookups, Caller caller) {
+        Transaction transaction = caller.transaction();
+        if (transaction == null || transaction.readsOnlyCommitted()) {
+            return lookups;
+        }
+        List<Lookup<K, V>> cacheable = new ArrayList<>();
+        for (Lookup<K, V> lookup : lookups) {
+            Put<?> put = transaction.put(levels.cache, lookup.text);
+            Copy<V> copy = put == null ? null : put.copyIn(levels);
+            if (copy != null && !caller.hasInvalidatedAny(copy.tags)) {
+                lookup.offer(levels.values.of(copy), Source.L1, copy.loadedAsOf, copy.tags.texts);
+            }
+            if (!transaction.hasInvalidated(levels.cache, lookup.text)) {
+                cacheable.add(lookup);
+            }
+        }
+        return cacheable;
+    }
+
+    private void account(List<Lookup<K, V>> lookups, Caller caller) {
+        LoadFrame outer = caller.outerLoad();
+        for (Lookup<K, V> lookup : lookups) {
+            Read<V> read = lookup.answer();
+            if (read != null) {
+                meters.read(read.source());
+                if (outer != null) {
+                    lookup.passOnTo(outer);
+                }
+            }
+        }
+    }
+}

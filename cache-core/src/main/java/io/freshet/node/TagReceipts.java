@@ -1,0 +1,109 @@
+package io.freshet.node;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.freshet.runtime.Clock;
+import io.freshet.runtime.Pace;
+import io.freshet.shared.Content;
+import io.freshet.shared.Entry;
+import io.freshet.shared.SharedEntries;
+import io.freshet.shared.SharedEntries.Found;
+import io.freshet.shared.Shelf;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Lets a node use tagged entries that are older than its knowledge of the log. Thread-safe.
+ *
+ * <p>A receipt is an empty entry under a tag, as a key of {@link Tags#CACHE}. The sweeper deletes it like any other
+ * when the tag is invalidated. So one that is there shows that the tag was not, from its {@code asOf} through its
+ * bucket's mark. One that is lost only costs misses.
+ */
+final class TagReceipts {
+    /** An entry with more tags costs less to load again than to vouch for. */
+    private static final int MAX_TAGS = 1000;
+
+    /** Redis may lose a receipt, and nothing tells the node. */
+    private static final long RENEW_NANOS = Duration.ofMinutes(1).toNanos();
+
+    private final SharedEntries shared;
+    private final Clock clock;
+
+    TagReceipts(NodeParts node) {
+        this.shared = node.shared();
+        this.clock = node.clock();
+    }
+
+    private static Shelf shelf(LogView view) {
+        return new Shelf(view.logId, Tags.CACHE, 0, 0);
+    }
+
+    /** For a copy that is good as of the stamp, and whose entry may last this long. */
+    void write(Tags tags, Stamp asOf, long lifeMillis) {
+        if (tags.texts.size() > MAX_TAGS) {
+            return;
+        }
+        long now = clock.nanos();
+        long ttlMillis = 2 * lifeMillis;
+        tags.forEach((tag, token) -> {
+            if (now >= token.receiptRenewal || now + MILLISECONDS.toNanos(lifeMillis) > token.receiptExpiry) {
+                token.receiptRenewal = now + RENEW_NANOS;
+                token.receiptExpiry = now + MILLISECONDS.toNanos(ttlMillis);
+                Entry receipt = new Entry(asOf.asOf, 0, ttlMillis, ttlMillis, List.of(), Content.NONE);
+                shared.keep(shelf(asOf.view), tag, receipt, asOf.view.lastNamed(Tags.CACHE, tag));
+            }
+        });
+    }
+
+    /** Asks Redis once more only for entries whose tags the node cannot judge by itself. */
+    CompletableFuture<Map<String, Sighting>> vouch(Map<String, Found> entries, LogView view, Pace pace) {
+        Set<String> doubted = new HashSet<>();
+        for (Found found : entries.values()) {
+            Entry entry = requireNonNull(found.entry());
+            if (isInDoubt(entry, view)) {
+                doubted.addAll(entry.tags());
+            }
+        }
+        CompletableFuture<Map<String, Found>> reading = doubted.isEmpty()
+                ? completedFuture(Map.of())
+                : shared.read(shelf(view), List.copyOf(doubted), null, pace);
+        return reading.thenApply(receipts -> {
+            Map<String, Sighting> sightings = new HashMap<>();
+            entries.forEach((key, found) -> {
+                Entry entry = requireNonNull(found.entry());
+                sightings.put(key, new Sighting(entry, found.sweptAsOf(), tagsAsOf(entry, receipts, view)));
+            });
+            return sightings;
+        });
+    }
+
+    private static boolean isInDoubt(Entry entry, LogView view) {
+        return entry.tags().size() <= MAX_TAGS
+                && entry.tags().stream().anyMatch(tag -> entry.asOf() < view.lastInvalidated(Tags.CACHE, tag))
+                && entry.tags().stream().allMatch(tag -> entry.asOf() >= view.lastNamed(Tags.CACHE, tag));
+    }
+
+    private static long tagsAsOf(Entry entry, Map<String, Found> receipts, LogView view) {
+        // The sweeper deletes nothing when all tags are cleared.
+        if (entry.asOf() < view.lastClear(Tags.CACHE)) {
+            return entry.asOf();
+        }
+        long least = Long.MAX_VALUE;
+        for (String tag : entry.tags()) {
+            Found found = receipts.get(tag);
+            Entry receipt = found == null ? null : found.entry();
+            if (found == null || receipt == null || receipt.asOf() > entry.asOf()) {
+                return entry.asOf();
+            }
+            least = Math.min(least, found.sweptAsOf());
+        }
+        return Math.max(entry.asOf(), least);
+    }
+}

@@ -1,0 +1,21 @@
+package io.freshet.shared;
+
+/** What an entry says of its key. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and too hot to copy.
+public record Content(Kind kind, byte[] bytes) {
+    public static final Content NONE = new Content(Kind.NONE, new byte[0]);
+
+    /** Stored by their order. */
+    public enum Kind {
+        /** The key does not exist. */
+        NONE,
+        VALUE,
+        /** A value that stands for a key that does not exist, such as an empty {@code Optional}. */
+        ABSENCE,
+        COMPRESSED
+    }
+
+    public boolean isAbsent() {
+        return kind == Kind.NONE || kind == Kind.ABSENCE;
+    }
+}

@@ -1,0 +1,14 @@
+-- KEYS: mark, entry. ARGV: asOf, the entry's bytes, TTL in milliseconds, the least asOf worth keeping.
+local since, through = read_mark(KEYS[1])
+local old = redis.call('MGET', KEYS[2])[1]
+if old and #old == #ARGV[2] and struct.unpack('>i8', old, 2) >= math.max(since or 0, tonumber(ARGV[4])) then
+  if struct.unpack('>i8', old, 18) < struct.unpack('>i8', ARGV[2], 18) then
+    redis.call('SET', KEYS[2], string.sub(old, 1, 9) .. string.sub(ARGV[2], 10), 'PX', ARGV[3])
+  end
+  return 1
+end
+if through and tonumber(ARGV[1]) < through then
+  return 0
+end
+redis.call('SET', KEYS[2], ARGV[2], 'PX', ARGV[3])
+return 1

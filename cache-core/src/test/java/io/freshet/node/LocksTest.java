@@ -1,0 +1,130 @@
+package io.freshet.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.freshet.Read;
+import io.freshet.Source;
+import io.freshet.shared.Entry;
+import io.freshet.shared.LockState;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The cluster's lock on a key, as one node sees it. */
+class LocksTest {
+    private final Rig rig = new Rig();
+
+    @BeforeEach
+    void insert() {
+        rig.database.put("k", "old");
+    }
+
+    private void heldElsewhere(String... keys) {
+        List.of(keys).forEach(key -> rig.redis.locks.put(key, LockState.THEIRS));
+    }
+
+    private void atRead(int count, Runnable event) {
+        rig.redis.reads.set(0);
+        rig.redis.afterRead = () -> {
+            rig.pass(Duration.ofMillis(count == 0 ? 1000 : 1));
+            rig.catchUp();
+            if (rig.redis.reads.get() == count) {
+                event.run();
+            }
+        };
+    }
+
+    @Test
+    void aWaiterTakesTheHoldersResult() {
+        rig.coldOpening().get("k", key -> "theirs");
+        Map<String, Entry> filled = Map.copyOf(rig.redis.entries);
+        rig.redis.entries.clear();
+        heldElsewhere("k");
+        atRead(4, () -> rig.redis.entries.putAll(filled));
+
+        assertThat(rig.read("k")).isEqualTo(new Read<>("theirs", Source.L2));
+        assertThat(rig.count("locks.shared")).isEqualTo(1);
+    }
+
+    @Test
+    void aFillBetweenTheMissAndTheLockSavesTheLoad() {
+        rig.coldOpening().get("k", key -> "theirs");
+        Map<String, Entry> filled = Map.copyOf(rig.redis.entries);
+        rig.redis.entries.clear();
+        atRead(1, () -> rig.redis.entries.putAll(filled));
+
+        assertThat(rig.get("k")).isEqualTo("theirs");
+        assertThat(rig.redis.locks).isEmpty();
+    }
+
+    @Test
+    void aHolderThatNeverEndsDelaysOthersOnlyToTheDeadline() {
+        heldElsewhere("k");
+        atRead(0, () -> {});
+
+        assertThat(rig.get("k")).isEqualTo("old");
+        assertThat(rig.redis.reads.get()).isBetween(4, 6);
+        assertThat(rig.count("locks.timeouts")).isEqualTo(1);
+    }
+
+    @Test
+    void aWaiterGivesUpWhenTheKeyIsInvalidated() {
+        heldElsewhere("k");
+        atRead(3, () -> {
+            rig.writeElsewhere("k", "new");
+            rig.publish();
+        });
+
+        assertThat(rig.get("k")).isEqualTo("new");
+        assertThat(rig.redis.reads).hasValue(3);
+    }
+
+    @Test
+    void aFailedLoadFreesTheLock() {
+        assertThatThrownBy(() -> rig.cache.get("k", key -> {
+                    assertThat(rig.redis.locks).containsKey("k");
+                    throw new IllegalStateException();
+                }))
+                .isInstanceOf(IllegalStateException.class);
+        assertThat(rig.redis.locks).isEmpty();
+    }
+
+    @Test
+    void nobodyQueuesForAValueThatCannotBeShared() {
+        rig.cache.get("k", key -> "x".repeat(5 << 20));
+        assertThat(rig.redis.locks).containsEntry("k", LockState.NONE);
+    }
+
+    @Test
+    void aBatchThatMustQueryAnywayWaitsForNoLock() {
+        heldElsewhere("a", "b");
+        List<Set<String>> queries = new ArrayList<>();
+
+        rig.cache.getAll(List.of("a", "b", "c"), keys -> {
+            queries.add(Set.copyOf(keys));
+            return Map.of();
+        });
+
+        assertThat(queries).containsExactly(Set.of("a", "b", "c"));
+        assertThat(rig.redis.reads).hasValue(1);
+    }
+
+    @Test
+    void aWritingTransactionNeitherTakesNorAwaitsALock() {
+        heldElsewhere("k");
+        rig.begin(false);
+
+        rig.get("k");
+        rig.cache.getAll(List.of("a", "b"), keys -> {
+            assertThat(rig.redis.locks).containsOnlyKeys("k");
+            return Map.of();
+        });
+
+        assertThat(rig.redis.reads).hasValue(2);
+    }
+}

@@ -50,6 +50,7 @@ public final class Change {
     private boolean detached;
     private boolean carriesStrong;
     private boolean owesWait;
+    private boolean collectsWaits;
     private boolean preliminary;
     private volatile boolean ended;
 
@@ -155,11 +156,16 @@ public final class Change {
         floor = node.clock().nanos();
     }
 
-    /** Makes the end of this method wait for a write inside it, if its provisional clear is open. */
+    /** The strong writes inside the method do not wait. Its end waits for them all. */
+    public void collectWaits() {
+        collectsWaits = true;
+    }
+
+    /** Makes the end of this method wait for a write inside it, if it collects waits or has a provisional clear open. */
     boolean takeOverWait() {
-        boolean open = provisional && !ended;
-        owesWait |= open;
-        return open;
+        boolean takes = (collectsWaits || provisional) && !ended;
+        owesWait |= takes;
+        return takes;
     }
 
     /** The data has yet to change, and a later change repeats this one. So this one waits for no other node. */

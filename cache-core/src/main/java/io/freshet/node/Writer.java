@@ -124,8 +124,8 @@ final class Writer {
     }
 
     /**
-     * Waits until a strong write is everywhere. No node can acknowledge anything while a provisional clear is open, so
-     * inside a method that has one, the end of that method waits instead.
+     * Waits until a strong write is everywhere, unless a running method takes that over. One with a provisional clear
+     * must, since no node can acknowledge anything while that is open.
      */
     void confirm(Write committed) {
         for (Change change : runningChanges()) {

@@ -1,5 +1,7 @@
 package io.freshet.setup;
 
+import io.freshet.node.Binding;
+import io.freshet.node.Change;
 import io.freshet.node.Node;
 import io.freshet.node.Stamp;
 import io.freshet.node.Transaction;
@@ -28,6 +30,19 @@ final class JdbcTransactions implements Transactions {
             // The inner one's loaders could read the outer one's uncommitted rows, which would then be shared.
             throw new IllegalStateException("This thread is already in a transaction. Pass its connection on.");
         }
+        // A strong write waits only once the connection is back in its pool.
+        Change around = node.change();
+        around.collectWaits();
+        T result;
+        try (Binding running = around.bind()) {
+            result = transact(node, database, work);
+        }
+        around.finish();
+        return result;
+    }
+
+    private <T extends @Nullable Object> T transact(Node node, DataSource database, JdbcWork<T> work)
+            throws SQLException {
         Stamp start = node.stamp();
         try (Connection connection = database.getConnection();
                 Step restore = begin(connection)) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.metrics.IMetricsTracker;
 import io.freshet.FreshetCache;
 import io.freshet.MisconfigurationException;
 import io.freshet.Read;
@@ -14,6 +15,9 @@ import io.freshet.node.CacheSettings;
 import io.freshet.testing.Await;
 import io.freshet.testing.Servers;
 import io.lettuce.core.RedisURI;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -21,10 +25,12 @@ import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.LongSupplier;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -91,6 +97,38 @@ class StandaloneFreshetTest {
 
         assertThat(namesThere.read(1L, StandaloneFreshetTest::load, version).value())
                 .isEqualTo("new 1");
+    }
+
+    @Test
+    void aStrongTransactionWaitsAfterGivingBackItsConnection() throws SQLException {
+        CacheSettings strong = CacheSettings.builder()
+                .consistency(CacheSettings.Consistency.STRONG)
+                .build();
+        MeterRegistry meters = new SimpleMeterRegistry();
+        LongSupplier waits = () -> meters.get("freshet.writes.wait").timers().stream()
+                .mapToLong(Timer::count)
+                .sum();
+        List<Long> waitsAtRelease = new ArrayList<>();
+        try (StandaloneFreshet writer = builder()
+                        .publisher(false)
+                        .cache("unopened", strong)
+                        .meters(meters)
+                        .start();
+                HikariDataSource application = new HikariDataSource()) {
+            application.setDataSource(APPLICATION);
+            application.setMaximumPoolSize(1);
+            application.setMetricsTrackerFactory((name, statistics) -> new IMetricsTracker() {
+                @Override
+                public void recordConnectionUsageMillis(long millis) {
+                    waitsAtRelease.add(waits.getAsLong());
+                }
+            });
+
+            writer.inTransaction(application, connection -> writer.invalidateTags(List.of("any")));
+
+            assertThat(waitsAtRelease).containsExactly(0L);
+            assertThat(waits.getAsLong()).isOne();
+        }
     }
 
     @Test

@@ -3,6 +3,8 @@ package io.freshet.spring;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.Codecs;
+import io.freshet.StrongWrites;
+import io.freshet.node.CollectedWaits;
 import io.freshet.node.Node;
 import io.freshet.node.NodeSettings;
 import io.freshet.publisher.Publisher;
@@ -86,6 +88,11 @@ public final class FreshetNodeAutoConfiguration {
         Node node = connections.startNode(settings, transactions, registry.getIfUnique(CompositeMeterRegistry::new));
         transactions.attach(node, pool.application(), outboxUrl);
         return node;
+    }
+
+    @Bean
+    StrongWrites freshetStrongWrites(Node node) {
+        return new CollectedWaits(node);
     }
 
     @Bean

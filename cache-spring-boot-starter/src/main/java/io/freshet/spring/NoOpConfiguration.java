@@ -3,8 +3,10 @@ package io.freshet.spring;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.Codecs;
+import io.freshet.StrongWrites;
 import io.freshet.spring.cache.FreshetCacheManager;
 import io.freshet.values.DefaultCodecs;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -19,6 +21,12 @@ import org.springframework.core.io.ResourceLoader;
 @Configuration(proxyBeanMethods = false)
 final class NoOpConfiguration {
     private static final Logger LOG = LoggerFactory.getLogger(NoOpConfiguration.class);
+
+    @Bean
+    @ConditionalOnMissingBean
+    StrongWrites freshetStrongWrites() {
+        return Supplier::get;
+    }
 
     @Bean
     NoOpFreshet freshet(ObjectProvider<Codecs> codecs, ResourceLoader resources) {

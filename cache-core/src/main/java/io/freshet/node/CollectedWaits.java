@@ -1,0 +1,30 @@
+package io.freshet.node;
+
+import io.freshet.StrongWrites;
+import io.freshet.runtime.Futures;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs work as a {@link Change} that invalidates nothing itself, and takes over the waits inside it. Thread-safe. */
+public final class CollectedWaits implements StrongWrites {
+
+    private final Node node;
+
+    public CollectedWaits(Node node) {
+        this.node = node;
+    }
+
+    @Override
+    public <T extends @Nullable Object> T waitAfter(Supplier<T> work) {
+        Change around = node.change();
+        around.collectWaits();
+        T result;
+        try (Binding running = around.bind()) {
+            result = work.get();
+        } catch (Throwable e) {
+            return Futures.join(around.<T>threw(e, false));
+        }
+        around.finish();
+        return result;
+    }
+}

@@ -1,6 +1,7 @@
 package io.freshet.service.node;
 
 import io.freshet.Freshet;
+import io.freshet.StrongWrites;
 import io.freshet.service.node.cache.Caches;
 import io.freshet.service.node.cache.RowWriter;
 import io.freshet.service.node.http.ApiHandler;
@@ -74,8 +75,9 @@ public class CacheNode {
     }
 
     @Bean
-    ApiHandler apiHandler(Caches caches, Database database, TransactionTemplate transactions) {
-        return new ApiHandler(caches, new RowWriter(caches, database, transactions), database);
+    ApiHandler apiHandler(
+            Caches caches, Database database, TransactionTemplate transactions, StrongWrites strongWrites) {
+        return new ApiHandler(caches, new RowWriter(caches, database, transactions, strongWrites), database);
     }
 
     /** Finds the handler by name, later: opening the caches while Tomcat starts would bury their errors in its own. */

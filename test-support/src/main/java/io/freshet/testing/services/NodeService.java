@@ -36,6 +36,13 @@ public final class NodeService extends Service {
         return send(entry(cache, key, apiKeys.write()).method("PATCH", HttpRequest.BodyPublishers.ofString(json)));
     }
 
+    /** Asks the node to answer only once the write is everywhere. */
+    public Answer patchStrongly(String cache, String key, String json) {
+        return send(entry(cache, key, apiKeys.write())
+                .header("Freshet-Consistency", "strong")
+                .method("PATCH", HttpRequest.BodyPublishers.ofString(json)));
+    }
+
     public String entryUrl(String cache, String key) {
         return url() + entryPath(cache, key);
     }

@@ -1,6 +1,6 @@
 package io.freshet.service.node.cache;
 
-import io.freshet.Version;
+import io.freshet.StrongWrites;
 import io.freshet.Write;
 import io.freshet.service.node.problem.Problem;
 import io.freshet.service.node.table.Column;
@@ -41,12 +41,14 @@ public final class RowWriter {
     private final Database database;
     private final Cascades cascades;
     private final TransactionTemplate transactions;
+    private final StrongWrites strongWrites;
 
-    public RowWriter(Caches caches, Database database, TransactionTemplate transactions) {
+    public RowWriter(Caches caches, Database database, TransactionTemplate transactions, StrongWrites strongWrites) {
         this.caches = caches;
         this.database = database;
         this.cascades = new Cascades(database);
         this.transactions = transactions;
+        this.strongWrites = strongWrites;
     }
 
     /** Returns once the change has committed. */
@@ -64,7 +66,7 @@ public final class RowWriter {
     }
 
     /** Returns once the deletion has committed. */
-    public Version delete(TableCache cache, String key, Precondition precondition) {
+    public Write delete(TableCache cache, String key, Precondition precondition) {
         return commit(() -> {
             StoredRow before = database.lock(cache.key(), key);
             if (before == null) {
@@ -77,8 +79,8 @@ public final class RowWriter {
     }
 
     /** Runs work in a transaction, so that even a bare invalidation has the time limits of a write. */
-    public Version commit(Supplier<Write> work) {
-        return inTransaction(work).version();
+    public Write commit(Supplier<Write> work) {
+        return inTransaction(work);
     }
 
     private Saved create(TableCache cache, String key, RowChange change, Precondition precondition) {
@@ -124,11 +126,12 @@ public final class RowWriter {
         return Objects.requireNonNull(write);
     }
 
+    /** Writes that wait for a silent node must not keep the connections from the reads. */
     private <T> T inTransaction(Supplier<T> work) {
-        return transactions.execute(status -> {
+        return strongWrites.waitAfter(() -> transactions.execute(status -> {
             database.beginWrite();
             return work.get();
-        });
+        }));
     }
 
     private static String family(TableCache cache) {

@@ -3,6 +3,7 @@ package io.freshet.service.node.http;
 import io.freshet.Read;
 import io.freshet.Source;
 import io.freshet.Version;
+import io.freshet.Write;
 import io.freshet.service.node.cache.Caches;
 import io.freshet.service.node.cache.RowWriter;
 import io.freshet.service.node.cache.TableCache;
@@ -73,6 +74,7 @@ public final class ApiHandler implements HttpRequestHandler {
             case INVALIDATIONS ->
                 sendDone(
                         response,
+                        Consistency.of(request),
                         writer.commit(Invalidations.parse(caches.named(route.cache()), Bodies.read(request))));
         }
     }
@@ -84,13 +86,13 @@ public final class ApiHandler implements HttpRequestHandler {
         switch (request.getMethod()) {
             case "PUT" -> {
                 RowChange change = RowChange.replacement(cache.key(), key, Bodies.read(request));
-                sendSaved(response, writer.save(cache, key, change, conditions));
+                sendSaved(response, Consistency.of(request), writer.save(cache, key, change, conditions));
             }
             case "PATCH" -> {
                 RowChange change = RowChange.patch(cache.key(), key, Bodies.read(request));
-                sendSaved(response, writer.save(cache, key, change, conditions));
+                sendSaved(response, Consistency.of(request), writer.save(cache, key, change, conditions));
             }
-            case "DELETE" -> sendDone(response, writer.delete(cache, key, conditions));
+            case "DELETE" -> sendDone(response, Consistency.of(request), writer.delete(cache, key, conditions));
             default -> {
                 Read<Document> read = cache.read(key, minVersion(request));
                 setSource(response, read.source());
@@ -161,15 +163,18 @@ public final class ApiHandler implements HttpRequestHandler {
         }
     }
 
-    private static void sendSaved(HttpServletResponse response, RowWriter.Saved saved) throws IOException {
+    private static void sendSaved(HttpServletResponse response, Consistency consistency, RowWriter.Saved saved)
+            throws IOException {
+        consistency.await(saved.write());
         response.setStatus(saved.created() ? HttpServletResponse.SC_CREATED : HttpServletResponse.SC_OK);
         response.setHeader(VERSION, saved.write().version().toString());
         send(response, saved.row());
     }
 
-    private static void sendDone(HttpServletResponse response, Version version) {
+    private static void sendDone(HttpServletResponse response, Consistency consistency, Write write) {
+        consistency.await(write);
         response.setStatus(HttpServletResponse.SC_NO_CONTENT);
-        response.setHeader(VERSION, version.toString());
+        response.setHeader(VERSION, write.version().toString());
     }
 
     private static void send(HttpServletResponse response, Document document) throws IOException {

@@ -1,6 +1,7 @@
 package io.freshet.service.node.http;
 
 import io.freshet.OverloadedException;
+import io.freshet.UnconfirmedWriteException;
 import io.freshet.service.node.problem.Problem;
 import io.freshet.service.node.table.Database;
 import java.sql.SQLException;
@@ -50,6 +51,10 @@ final class Failures {
     private @Nullable Problem explainOne(Throwable failure) {
         if (failure instanceof Problem problem) {
             return problem;
+        }
+        if (failure instanceof UnconfirmedWriteException) {
+            // Not 503, which invites the client to write again.
+            return new Problem(HttpStatus.GATEWAY_TIMEOUT, String.valueOf(failure.getMessage()));
         }
         if (failure instanceof OverloadedException) {
             return new Problem(HttpStatus.SERVICE_UNAVAILABLE, String.valueOf(failure.getMessage()));

@@ -12,14 +12,15 @@ import org.openjdk.jmh.runner.RunnerException;
 /** Runs the benchmarks on servers and a publisher of their own, and prints Markdown tables. */
 public final class Benchmarks {
 
-    private static final Set<String> ARGUMENTS = Set.of("hit", "annotated", "features", "eviction", "--quick");
+    private static final Set<String> ARGUMENTS =
+            Set.of("hit", "annotated", "features", "eviction", "strong", "--quick");
 
     private Benchmarks() {}
 
     public static void main(String[] arguments) throws RunnerException {
         List<String> chosen = List.of(arguments);
         if (!ARGUMENTS.containsAll(chosen)) {
-            System.err.println("Usage: ./run benchmarks [hit] [annotated] [features] [eviction] [--quick]");
+            System.err.println("Usage: ./run benchmarks [hit] [annotated] [features] [eviction] [strong] [--quick]");
             System.exit(2);
         }
         boolean all = chosen.stream().allMatch("--quick"::equals);
@@ -42,6 +43,10 @@ public final class Benchmarks {
                     for (int perSecond : new int[] {1000, 100}) {
                         new CommitToEviction(perSecond, Duration.ofSeconds(45), measured).print(settings);
                     }
+                }
+                if (all || chosen.contains("strong")) {
+                    new StrongWait(Duration.ofSeconds(quick ? 10 : 45), Duration.ofSeconds(quick ? 5 : 30))
+                            .print(settings);
                 }
                 Jmh jmh = new Jmh(asSystemProperties(settings), quick ? 1 : 3, servers.redis()::flush);
                 if (all || chosen.contains("hit")) {

@@ -13,6 +13,9 @@ spring:
   servlet.multipart.enabled: false
   web.resources.add-mappings: false
 
+# Safe here, since these loaders depend on no thread.
+freshet.defaults.refresh-ahead: 0.1
+
 server:
   # Room for the longest batch and 16 KiB of headers.
   max-http-request-header-size: 80KB
@@ -23,7 +26,7 @@ server:
 
 management:
   endpoints.web:
-    exposure.include: health,prometheus
+    exposure.include: health,prometheus,hotkeys
     discovery.enabled: false
   endpoint.health:
     probes.enabled: true

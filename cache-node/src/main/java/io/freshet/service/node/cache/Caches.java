@@ -25,7 +25,10 @@ public final class Caches {
             if (settings.table() != null) {
                 Table table = database.describe(settings.table(), property + ".table");
                 TableKey key = TableKey.declared(table, settings.key(), property + ".key");
-                byName.put(name, new TableCache(freshet, name, key, database, lookups));
+                if (settings.bloomFilter() && !key.isExact()) {
+throw new MisconfigurationException("Cache '" + name + "' cannot have a Bloom filter, since only the database can compare values of its key " + key.names() + ".", "Remove " + property + ".bloom-filter.");
+}
+byName.put(name, new TableCache(freshet, name, key, database, lookups, settings.bloomFilter()));
             } else if (settings.key().isEmpty()) {
                 byName.put(name, new ApplicationCache(freshet.cache(name, KeyText.CODEC, Codec.text())));
             } else {

@@ -36,14 +36,15 @@ public final class TableCache implements DeclaredCache {
     private final FreshetCache<String, Document> cache;
     private final @Nullable Spellings spellings;
 
-    TableCache(Freshet freshet, String name, TableKey key, Database database, Lookups lookups) {
+    TableCache(Freshet freshet, String name, TableKey key, Database database, Lookups lookups, boolean filtered) {
         this.key = key;
         this.database = database;
-        this.cache = freshet.cache(
+        FreshetCache<String, Document> plain = freshet.cache(
                 name,
                 KeyText.CODEC,
                 Codec.ofImmutable(shape(key), Document::bytes, Document::new, Document::heapBytes));
-        this.spellings = key.isExact() ? null : new Spellings(key, cache, this::load, lookups);
+        this.cache = filtered ? plain.filtered(this::scanKeys) : plain;
+this.spellings = key.isExact() ? null : new Spellings(key, cache, this::load, lookups);
     }
 
     private static String shape(TableKey key) {
@@ -79,7 +80,14 @@ public final class TableCache implements DeclaredCache {
         return Problem.notFound("Cache " + Problem.quote(cache.name()) + " has no row with key " + Problem.quote(one));
     }
 
-    private @Nullable Document loadOne(String one) {
+    private void scanKeys(Consumer<? super String> each) {
+database.scanKeys(key, row -> {
+String stored = key.of(row);
+if (stored != null) { each.accept(stored); }
+});
+}
+
+private @Nullable Document loadOne(String one) {
         return load(Set.of(one)).get(one);
     }
 

@@ -1,5 +1,7 @@
 package io.freshet.service.node.postgres;
 
+import java.sql.Statement;
+import org.springframework.jdbc.core.ConnectionCallback;
 import io.freshet.service.node.problem.Problem;
 import io.freshet.service.node.table.Column;
 import io.freshet.service.node.table.ColumnType;
@@ -31,7 +33,9 @@ import tools.jackson.databind.JsonNode;
 /** The PostgreSQL dialect. */
 public final class PostgresDatabase implements Database {
 
-    private final JdbcTemplate jdbc;
+    private static final int KEYS_PER_FETCH = 10_000;
+
+private final JdbcTemplate jdbc;
     private final PostgresCatalogue catalogue;
 
     public PostgresDatabase(DataSource dataSource) {
@@ -55,7 +59,23 @@ public final class PostgresDatabase implements Database {
     }
 
     @Override
-    public void beginWrite() {
+public void scanKeys(TableKey tableKey, Consumer<StoredRow> row) {
+jdbc.execute((ConnectionCallback<Boolean>) connection -> {
+// The driver uses a cursor only in a transaction. The pool ends that, and restores the setting.
+connection.setAutoCommit(false);
+try (Statement statement = connection.createStatement()) {
+statement.execute(PostgresSql.SETTINGS);
+statement.setFetchSize(KEYS_PER_FETCH);
+try (ResultSet rows = statement.executeQuery(PostgresSql.keys(tableKey))) {
+while (rows.next()) { row.accept(toRow(tableKey.columns(), rows, 1)); }
+}
+}
+return true;
+});
+}
+
+@Override
+public void beginWrite() {
         jdbc.execute(PostgresSql.BEGIN_WRITE);
     }
 
@@ -108,7 +128,7 @@ public final class PostgresDatabase implements Database {
             Map<String, StoredRow> found = new HashMap<>();
             try (ResultSet rows = statement.getResultSet()) {
                 while (rows.next()) {
-                    if (found.put(keys.get(rows.getInt(1) - 1), toRow(tableKey.table(), rows)) != null) {
+                    if (found.put(keys.get(rows.getInt(1) - 1), toRow(tableKey.table().columns(), rows, 2)) != null) {
                         throw new IllegalStateException(tableKey.names() + " is no longer unique in "
                                 + tableKey.table().name());
                     }
@@ -118,10 +138,10 @@ public final class PostgresDatabase implements Database {
         }));
     }
 
-    private static StoredRow toRow(Table table, ResultSet row) throws SQLException {
+    private static StoredRow toRow(List<Column> columns, ResultSet row, int first) throws SQLException {
         Map<String, String> values = new LinkedHashMap<>();
-        int index = 2;
-        for (Column column : table.columns()) {
+        int index = first;
+ for (Column column : columns) {
             values.put(column.name(), PostgresValues.toJson(column.type(), row.getString(index++)));
         }
         return new StoredRow(values);

@@ -19,7 +19,7 @@ final class PostgresSql {
      * Makes values read the same on every node, and limits time. They last for one transaction, even an implicit one,
      * so they work through a pooler and leave nothing behind.
      */
-    private static final String SETTINGS = """
+    static final String SETTINGS = """
             SELECT set_config('TimeZone', 'UTC', true), set_config('DateStyle', 'ISO, YMD', true),
                    set_config('IntervalStyle', 'iso_8601', true), set_config('bytea_output', 'hex', true),
                    set_config('extra_float_digits', '1', true), set_config('array_nulls', 'on', true),
@@ -34,14 +34,19 @@ final class PostgresSql {
 
     /** Two statements in one round trip. The second gives each row after the position of its key, counted from 1. */
     static String find(TableKey key) {
-        String columns = key.table().columns().stream()
-                .map(column -> PostgresValues.select(column.type(), "t." + quote(column.name())))
-                .collect(joining(", "));
-        return SETTINGS + "; SELECT k.place, " + columns + " FROM "
+        return SETTINGS + "; SELECT k.place, " + selection(key.table().columns()) + " FROM "
                 + key.table().name() + " t, " + matching(key);
     }
 
-    static String lock(TableKey key) {
+    static String keys(TableKey key) {
+return "SELECT " + selection(key.columns()) + " FROM " + key.table().name() + " t";
+}
+
+private static String selection(List<Column> columns) {
+return columns.stream().map(column -> PostgresValues.select(column.type(), "t." + quote(column.name()))).collect(joining(", "));
+}
+
+static String lock(TableKey key) {
         return find(key) + " FOR NO KEY UPDATE OF t";
     }
 

@@ -27,7 +27,10 @@ public interface Database {
     /** Finds rows with one query, and returns them under the keys that were asked for. */
     Map<String, StoredRow> find(TableKey tableKey, Collection<String> keys);
 
-    /** Comes first in a transaction. From then on each statement sees all that has committed. */
+    /** Hands over the key columns of every row, as of one snapshot, in constant memory. It joins no transaction. */
+void scanKeys(TableKey tableKey, Consumer<StoredRow> row);
+
+/** Comes first in a transaction. From then on each statement sees all that has committed. */
     void beginWrite();
 
     /** Finds a row, and keeps other writers from it until the transaction ends. */

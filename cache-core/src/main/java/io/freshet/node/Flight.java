@@ -37,6 +37,10 @@ final class Flight<V> {
         return started == null || demand.accepts(started, started.started);
     }
 
+    boolean landedUnstarted() {
+        return landed.isDone() && stamp == null;
+    }
+
     /** After landing: whether the key was loaded, but for the leader alone. */
     boolean withheld(String key) {
         return Optional.empty().equals(results.get(key));

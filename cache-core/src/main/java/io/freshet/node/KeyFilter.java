@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -101,8 +102,10 @@ public final class KeyFilter {
         try {
             build(old);
             outage.succeeded();
+        } catch (CancellationException e) {
+            outage.failed(new FreshetException("There are over " + GrowingBloomFilter.MAX_KEYS + " keys"));
         } catch (Exception e) {
-            outage.failed(e);
+            outage.failedInApplication(e);
         } finally {
             Build kept = built;
             learning = kept == null ? List.of() : List.of(kept.keys());
@@ -117,8 +120,7 @@ public final class KeyFilter {
         Stamp began = guard.stamp();
         scan.forEach(key -> {
             if (keys.isFull() || Thread.currentThread().isInterrupted()) {
-                throw new FreshetException(
-                        "The node is closing, or there are over " + GrowingBloomFilter.MAX_KEYS + " keys");
+                throw new CancellationException();
             }
             keys.add(key);
         });

@@ -85,7 +85,7 @@ final class Levels<K, V> {
         long now = clock.nanos();
         if (copy == null
                 || !isAlive(copy.life(), copy.absent, lookup.tolerance, now)
-                || !copy.isCurrent(freshAsOf, notBefore(lookup.tolerance, now, caller))
+                || !copy.isCurrent(freshAsOf, notBefore(lookup, now, caller))
                 || caller.hasInvalidatedAny(copy.tags)
                 || !lookup.offer(values.of(copy), Source.L1, Math.max(freshAsOf, copy.loadedAsOf), copy.tags.texts)) {
             return false;
@@ -108,11 +108,13 @@ final class Levels<K, V> {
         };
     }
 
-    /** Not even a stale answer may miss a write that its reader was promised. */
-    private long notBefore(Tolerance tolerance, long now, Caller caller) {
-        return tolerance == Tolerance.STALE
-                ? Math.max(now - maxStaleness - staleLimit, caller.floor())
-                : guard.notBefore(now, caller.floor());
+    /** Not even a stale answer may miss a write that its reader was promised, or one of this node's own. */
+    private long notBefore(Lookup<K, V> lookup, long now, Caller caller) {
+        if (lookup.tolerance != Tolerance.STALE) {
+            return guard.notBefore(now, caller.floor());
+        }
+        return Math.max(
+                now - maxStaleness - staleLimit, Math.max(caller.floor(), puts.lastOwnWrite(cache, lookup.text)));
     }
 
     /** Answers what it can from Redis. The lookups have one tolerance. */
@@ -123,7 +125,7 @@ final class Levels<K, V> {
         if (lookups.isEmpty()
                 || settings.use() == Use.L1
                 || asked.asOf == 0
-                || progress.freshAsOf() <= notBefore(lookups.get(0).tolerance, asked.started, caller)) {
+                || progress.freshAsOf() <= notBefore(lookups.get(0), asked.started, caller)) {
             return completedFuture(lookups);
         }
         return shared.read(lookups, asked, caller, locking).thenAccept(entries -> {
@@ -144,7 +146,7 @@ final class Levels<K, V> {
         Demand demand = guard.demand(cache, lookup.text, caller.floor());
         long now = clock.nanos();
         Life life = lifetimes.ofEntry(entry, asked.started);
-        if (!demand.withNotBefore(notBefore(lookup.tolerance, now, caller)).accepts(stamp, Clock.NEVER)
+        if (!demand.withNotBefore(notBefore(lookup, now, caller)).accepts(stamp, Clock.NEVER)
                 || !isUncleared(unswept)
                 || !isAlive(life, entry.content().isAbsent(), lookup.tolerance, now)) {
             return;
@@ -154,7 +156,9 @@ final class Levels<K, V> {
             return;
         }
         Copy<V> copy = decoded.copy();
-        if (guard.admits(copy.tags, new Stamp(asked.view, sighting.tagsAsOf()))
+        // Judged now that the copy holds its tokens. No receipt vouches for a clear of all tags.
+        boolean tagsCleared = entry.asOf() < asked.view.lastClear(Tags.CACHE);
+        if (guard.admits(copy.tags, tagsCleared ? unswept : new Stamp(asked.view, sighting.tagsAsOf()))
                 && !caller.hasInvalidatedAny(copy.tags)
                 && lookup.offer(decoded.value(), Source.L2, demand.freshAsOf(), copy.tags.texts)) {
             local.admit(lookup.canonical, copy, () -> guard.admits(cache, lookup.text, stamp) && isUncleared(unswept));

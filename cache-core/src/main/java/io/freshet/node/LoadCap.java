@@ -47,13 +47,14 @@ final class LoadCap {
     /** A nested load runs in its outer load's place. */
     <T> CompletableFuture<T> run(Caller caller, Share share, long deadline, Futures.Step<T> load) {
         Turn turn = new Turn(caller.pace(), deadline, share.refused());
-        Futures.Step<T> step = load;
+        // Innermost, or the loads that queued during a stall would all start at once.
+        Futures.Step<T> step = rate == null ? load : paced(rate, turn, load);
         if (caller.outerLoad() == null) {
             step = under(all, turn, step);
             step = caller.mayHoldConnection() ? step : under(withoutConnection, turn, step);
             step = caller.async() ? under(share.async(), turn, step) : step;
         }
-        return Futures.attempt(rate == null ? step : paced(rate, turn, step));
+        return Futures.attempt(step);
     }
 
     private record Turn(Pace pace, long deadline, Counter refused) {

@@ -17,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
  * nothing else to load: that keeps it to one query, and no two batches wait for each other.
  */
 final class LoadLocks<K, V> {
+    private static final long LOAD_NOW = -1;
     private static final long LEAST_PAUSE = Duration.ofMillis(1).toNanos();
     private static final long MOST_PAUSE = Duration.ofMillis(100).toNanos();
 
@@ -41,34 +42,46 @@ final class LoadLocks<K, V> {
     }
 
     /** Yields the lookups that this reader must load. The others have been answered. */
-    CompletableFuture<List<Lookup<K, V>>> awaitTurn(List<Lookup<K, V>> lookups, Caller caller) {
-        return step(lookups, caller, false);
+    CompletableFuture<List<Lookup<K, V>>> awaitTurn(List<Lookup<K, V>> lookups, Caller caller, long arrivedAt) {
+        return watch(lookups, caller, arrivedAt, false);
     }
 
-    private CompletableFuture<List<Lookup<K, V>>> step(List<Lookup<K, V>> lookups, Caller caller, boolean checked) {
-        List<Lookup<K, V>> open = Lookup.unanswered(lookups);
-        if (open.isEmpty() || any(open, LockState.TAKEN) || any(open, LockState.NONE)) {
-            return completedFuture(open);
-        }
-        if (any(open, LockState.UNTRIED) || any(open, LockState.OURS)) {
-            return checked ? completedFuture(open) : check(open, caller);
-        }
-        long since = Long.MAX_VALUE;
-        for (Lookup<K, V> lookup : open) {
-            Stamp waiting = requireNonNull(lookup.lock.waitingSince);
-            if (!isWorthWaiting(lookup, waiting, caller)) {
+    /** A loop while the pace blocks, so that a long wait does not deepen the stack. */
+    private CompletableFuture<List<Lookup<K, V>>> watch(
+            List<Lookup<K, V>> lookups, Caller caller, long arrivedAt, boolean checkedBefore) {
+        for (boolean checked = checkedBefore; ; checked = true) {
+            List<Lookup<K, V>> open = Lookup.unanswered(lookups);
+            long pause = pause(open, caller, arrivedAt, checked);
+            if (pause == LOAD_NOW) {
                 return completedFuture(open);
             }
-            since = Math.min(since, waiting.started);
+            CompletableFuture<?> checking = pause == 0
+                    ? check(open, caller)
+                    : caller.pace().pause(pause).thenCompose(paused -> check(open, caller));
+            if (!checking.isDone() || checking.isCompletedExceptionally()) {
+                return checking.thenCompose(done -> watch(open, caller, arrivedAt, true));
+            }
         }
-        long waited = clock.nanos() - since;
+    }
+
+    /** Returns the time until Redis is asked again. */
+    private long pause(List<Lookup<K, V>> open, Caller caller, long arrivedAt, boolean checked) {
+        if (open.isEmpty() || any(open, LockState.TAKEN) || any(open, LockState.NONE)) {
+            return LOAD_NOW;
+        }
+        if (any(open, LockState.UNTRIED) || any(open, LockState.OURS)) {
+            return checked ? LOAD_NOW : 0;
+        }
+        if (!open.stream().allMatch(lookup -> isWorthWaiting(lookup, caller))) {
+            return LOAD_NOW;
+        }
+        long waited = clock.nanos() - arrivedAt;
         long left = (caller.holdsResources() ? Math.min(patience, Loads.SHORT_PATIENCE) : patience) - waited;
         if (left <= 0) {
             meters.lockTimeouts.increment();
-            return completedFuture(open);
+            return LOAD_NOW;
         }
-        long pause = Math.min(left, Math.max(LEAST_PAUSE, Math.min(waited / PAUSES_PER_WAIT, MOST_PAUSE)));
-        return caller.pace().pause(pause).thenCompose(paused -> check(open, caller));
+        return Math.min(left, Math.max(LEAST_PAUSE, Math.min(waited / PAUSES_PER_WAIT, MOST_PAUSE)));
     }
 
     private boolean any(List<Lookup<K, V>> lookups, LockState state) {
@@ -76,17 +89,16 @@ final class LoadLocks<K, V> {
     }
 
     /** It is not once the key is invalidated: a key that is written constantly would never be answered. */
-    private boolean isWorthWaiting(Lookup<K, V> lookup, Stamp since, Caller caller) {
+    private boolean isWorthWaiting(Lookup<K, V> lookup, Caller caller) {
+        Stamp since = requireNonNull(lookup.lock.waitingSince);
         return guard.demand(levels.cache, lookup.text, caller.floor())
                 .accepts(new Stamp(since.view, since.asOf), Clock.NEVER);
     }
 
-    private CompletableFuture<List<Lookup<K, V>>> check(List<Lookup<K, V>> open, Caller caller) {
-        return levels.readL2(open, caller, Locking.ALL).thenCompose(read -> {
-            open.stream()
-                    .filter(lookup -> lookup.answer() != null && lookup.lock.waitingSince != null)
-                    .forEach(lookup -> meters.loadsSaved.increment());
-            return step(open, caller, true);
-        });
+    private CompletableFuture<Void> check(List<Lookup<K, V>> open, Caller caller) {
+        return levels.readL2(open, caller, Locking.ALL)
+                .thenRun(() -> meters.loadsSaved.increment((double) open.stream()
+                        .filter(lookup -> lookup.answer() != null && lookup.lock.waitingSince != null)
+                        .count()));
     }
 }

@@ -107,17 +107,21 @@ final class Loads<K, V> {
         return landed.thenCompose(done -> CompletableFuture.allOf(unanswered(open).stream()
                         .map(waiter -> waiter.await(now.pace(), deadline))
                         .toArray(CompletableFuture<?>[]::new))
-                .thenCompose(waited -> {
-                    // A leader that waited for another node's load has put the result into L1.
-                    levels.readL1(
-                                    unanswered(open).stream()
-                                            .map(waiter -> waiter.lookup)
-                                            .toList(),
-                                    now)
-                            .forEach(lookup -> lookup.lock.outdate());
+                .thenCompose(waited -> lookAgain(unanswered(open), now))
+                .thenCompose(looked -> {
                     List<Waiter> left = unanswered(open);
                     return left.isEmpty() ? CompletableFuture.allOf() : loadShared(left, loader, now, deadline);
                 }));
+    }
+
+    /** A flight that never started has probably found another node's result in Redis. */
+    private CompletableFuture<?> lookAgain(List<Waiter> waiters, Caller caller) {
+        waiters.forEach(waiter -> waiter.lookup.lock.outdate());
+        List<Lookup<K, V>> likely = waiters.stream()
+                .filter(waiter -> requireNonNull(waiter.awaited).landedUnstarted())
+                .map(waiter -> waiter.lookup)
+                .toList();
+        return levels.readL2(levels.readL1(likely, caller), caller, SharedTier.Locking.NONE);
     }
 
     private List<Waiter> unanswered(List<Waiter> waiters) {
@@ -127,16 +131,19 @@ final class Loads<K, V> {
     private CompletableFuture<Map<String, Optional<Loaded<V>>>> lead(
             Flight<V> flight, List<Lookup<K, V>> led, Loader<K, V> loader, Caller caller, long deadline) {
         // The previous flight may have landed since this reader looked.
-        return locks.awaitTurn(levels.readL1(led, caller), caller).thenCompose(missing -> {
-            if (missing.isEmpty()) {
-                return completedFuture(Map.of());
-            }
-            return node.loadCap().run(caller, share, deadline, () -> {
-                Stamp stamp = requireNonNull(caller.stamp(node.guard()));
-                flight.start(stamp);
-                return calls.call(missing, loader, caller, stamp);
-            });
-        });
+        return locks.awaitTurn(levels.readL1(led, caller), caller, deadline - maxWait)
+                .thenCompose(missing -> {
+                    if (missing.isEmpty()) {
+                        return completedFuture(Map.of());
+                    }
+                    // A refresh can be tried again, and so never queues before a reader who has no value.
+                    boolean refresh = missing.get(0).tolerance == Tolerance.REFRESHED;
+                    return node.loadCap().run(caller, share, refresh ? clock.nanos() : deadline, () -> {
+                        Stamp stamp = requireNonNull(caller.stamp(node.guard()));
+                        flight.start(stamp);
+                        return calls.call(missing, loader, caller, stamp);
+                    });
+                });
     }
 
     /** One reader's wait for one key. */

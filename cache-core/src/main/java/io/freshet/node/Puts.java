@@ -75,6 +75,11 @@ final class Puts {
                 && Math.max(lastGap, last(foreignNoted, cache, key)) < stamp.settled;
     }
 
+    /** No earlier than the end of this node's last write to the key that has stopped pending. Takes no lock. */
+    long lastOwnWrite(String cache, String key) {
+        return last(ownFinished, cache, key);
+    }
+
     private static long last(InvalidationSlots times, String cache, String key) {
         return Math.max(times.lastInvalidated(cache, key), times.lastInvalidated(cache, ALL_KEYS));
     }

@@ -27,6 +27,9 @@ final class SharedTier {
         ALL
     }
 
+    /** How far past the applied version the round of a write that has just committed is likely to be. */
+    private static final int OWN_ROUND_AHEAD = 3;
+
     final long fingerprint;
 
     private final String cache;
@@ -82,7 +85,7 @@ final class SharedTier {
         }
         Stamp start = caller.start();
         return new LockRequest(
-                start != null ? start.asOf : written.isEmpty() ? asked.asOf : LockRequest.LATEST,
+                start != null ? start.asOf : written.isEmpty() ? asked.asOf : asked.asOf + OWN_ROUND_AHEAD,
                 key -> written.contains(key) ? asked.asOf + 1 : asked.view.lastNamed(cache, key),
                 locking == Locking.ALL,
                 leaseMillis);

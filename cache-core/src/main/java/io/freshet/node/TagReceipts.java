@@ -78,7 +78,7 @@ final class TagReceipts {
             Map<String, Sighting> sightings = new HashMap<>();
             entries.forEach((key, found) -> {
                 Entry entry = requireNonNull(found.entry());
-                sightings.put(key, new Sighting(entry, found.sweptAsOf(), tagsAsOf(entry, receipts, view)));
+                sightings.put(key, new Sighting(entry, found.sweptAsOf(), tagsAsOf(entry, receipts)));
             });
             return sightings;
         });
@@ -90,11 +90,7 @@ final class TagReceipts {
                 && entry.tags().stream().allMatch(tag -> entry.asOf() >= view.lastNamed(Tags.CACHE, tag));
     }
 
-    private static long tagsAsOf(Entry entry, Map<String, Found> receipts, LogView view) {
-        // The sweeper deletes nothing when all tags are cleared.
-        if (entry.asOf() < view.lastClear(Tags.CACHE)) {
-            return entry.asOf();
-        }
+    private static long tagsAsOf(Entry entry, Map<String, Found> receipts) {
         long least = Long.MAX_VALUE;
         for (String tag : entry.tags()) {
             Found found = receipts.get(tag);

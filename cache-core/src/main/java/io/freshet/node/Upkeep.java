@@ -2,7 +2,7 @@ package io.freshet.node;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.freshet.FreshetException;
+import io.freshet.OverloadedException;
 import io.freshet.node.SharedTier.Locking;
 import io.freshet.runtime.Clock;
 import io.freshet.runtime.Futures;
@@ -97,10 +97,9 @@ final class Upkeep<K, V> {
                         outage.succeeded();
                     } else {
                         meters.failedRefreshes.increment(lookups.size());
-                        // The message of a loader's exception may quote its key.
-                        outage.failed(new FreshetException("The loader threw "
-                                + Futures.cause(failure).getClass().getName()));
-                        LOG.debug("The loader's failure in full", failure);
+                        if (!(Futures.cause(failure) instanceof OverloadedException)) {
+                            outage.failedInApplication(failure);
+                        }
                     }
                 });
     }

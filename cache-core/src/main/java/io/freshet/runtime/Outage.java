@@ -1,5 +1,6 @@
 package io.freshet.runtime;
 
+import io.freshet.FreshetException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 
@@ -24,6 +25,12 @@ public final class Outage {
                     rootCause(failure).toString());
             log.debug("The failure in full", failure);
         }
+    }
+
+    /** For a failure in the application's code, whose message may quote a key or a value. */
+    public void failedInApplication(Throwable failure) {
+        failed(new FreshetException(rootCause(failure).getClass().getName() + " was thrown"));
+        log.debug("The application's failure in full", failure);
     }
 
     public static Throwable rootCause(Throwable failure) {

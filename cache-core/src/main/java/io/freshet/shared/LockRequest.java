@@ -9,7 +9,4 @@ import java.util.function.ToLongFunction;
  * @param lastInvalidated by key. An entry below it counts as missing, and a lock below it as free.
  * @param always whether to ask even where there is an entry
  */
-public record LockRequest(long asOf, ToLongFunction<String> lastInvalidated, boolean always, long leaseMillis) {
-    /** Later than any round, and still exact as a double. */
-    public static final long LATEST = 1L << 52;
-}
+public record LockRequest(long asOf, ToLongFunction<String> lastInvalidated, boolean always, long leaseMillis) {}

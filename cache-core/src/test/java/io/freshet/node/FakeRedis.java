@@ -28,6 +28,7 @@ final class FakeRedis implements SharedEntries {
     final AtomicInteger extensions = new AtomicInteger();
     volatile Mark mark;
     volatile Runnable afterRead = () -> {};
+    volatile Runnable onHit = () -> {};
 
     private final Map<String, Long> filledAt = new ConcurrentHashMap<>();
     private final LongSupplier nanos;
@@ -65,6 +66,9 @@ final class FakeRedis implements SharedEntries {
         Map<String, Found> found = new HashMap<>();
         for (String key : keys) {
             Entry entry = aged(name(shelf, key));
+            if (entry != null) {
+                onHit.run();
+            }
             LockState lock = LockState.UNTRIED;
             if (request != null && (request.always() || entry == null)) {
                 lock = requireNonNullElse(locks.putIfAbsent(key, LockState.OURS), LockState.TAKEN);

@@ -9,8 +9,10 @@ import io.freshet.OverloadedException;
 import io.freshet.Read;
 import io.freshet.Source;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -45,6 +47,38 @@ class LoadLimitsTest {
         rig.pass(Duration.ofSeconds(1));
         rig.get("b");
         assertThat(rig.loads).hasValue(2);
+    }
+
+    @Test
+    void loadsThatQueuedDuringAStallStillKeepToTheRate() throws Exception {
+        Rig rig = new Rig(new LoadLimits(1, Duration.ofSeconds(10), 1, Duration.ZERO));
+        StalledLoad stalled = new StalledLoad(rig, "stalled");
+        List<FutureTask<String>> queued = new ArrayList<>();
+        for (String key : List.of("a", "b")) {
+            rig.pass(Duration.ofSeconds(2));
+            queued.add(Rig.untilBlocked(() -> rig.get(key)));
+        }
+        rig.pass(Duration.ofMillis(9500));
+
+        stalled.resume();
+
+        queued.get(0).get();
+        assertThatThrownBy(queued.get(1)::get).hasMessageContaining("max-per-second");
+    }
+
+    @Test
+    void aRefreshTakesOnlyATurnThatIsFree() {
+        Rig rig = new Rig(new LoadLimits(64, Duration.ofSeconds(10), 1, Duration.ZERO));
+        rig.caches.put("cache", Rig.settings().refreshAhead(0.5).build());
+        FreshetCache<String, String> cache = rig.coldOpening();
+        cache.get("k", key -> "old");
+        rig.pass(Duration.ofMinutes(6));
+        rig.catchUp();
+        rig.get("takes the turn");
+
+        assertThat(cache.get("k", key -> "refreshed")).isEqualTo("old");
+
+        assertThat(rig.count("refreshes.failed")).isEqualTo(1);
     }
 
     private FreshetCache<String, String> timingOut(Rig rig, Duration timeout) {

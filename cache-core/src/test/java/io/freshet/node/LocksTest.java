@@ -1,17 +1,24 @@
 package io.freshet.node;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.freshet.FreshetCache;
 import io.freshet.Read;
 import io.freshet.Source;
+import io.freshet.runtime.Waits;
 import io.freshet.shared.Entry;
 import io.freshet.shared.LockState;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -82,6 +89,52 @@ class LocksTest {
 
         assertThat(rig.get("k")).isEqualTo("new");
         assertThat(rig.redis.reads).hasValue(3);
+    }
+
+    @Test
+    void aLongWaitDoesNotDeepenTheStack() {
+        heldElsewhere("k");
+        Set<Integer> depths = new HashSet<>();
+        rig.redis.afterRead = () -> {
+            depths.add(Thread.currentThread().getStackTrace().length);
+            if (rig.redis.reads.get() == 30) {
+                rig.redis.locks.clear();
+            }
+        };
+
+        rig.get("k");
+
+        assertThat(depths).hasSizeLessThan(4);
+    }
+
+    @Test
+    void withoutAnL1TheWaitersOfANodeStillNeedOnlyOneFlight() throws Exception {
+        rig.coldOpening().get("k", key -> "theirs");
+        Map<String, Entry> filled = Map.copyOf(rig.redis.entries);
+        rig.redis.entries.clear();
+        heldElsewhere("k");
+        rig.caches.put("cache", Rig.settings().use(CacheSettings.Use.L2).build());
+        FreshetCache<String, String> cache = rig.coldOpening();
+        List<FutureTask<String>> readers = new ArrayList<>();
+        for (int i = 0; i < 10; i++) {
+            readers.add(Rig.untilBlocked(() -> cache.get("k", rig::load)));
+        }
+
+        // Each waiter's read ends only once the others' have begun, so they cannot go one after the other.
+        CountDownLatch together = new CountDownLatch(10);
+        AtomicBoolean leader = new AtomicBoolean(true);
+        rig.redis.onHit = () -> {
+            together.countDown();
+            if (!leader.getAndSet(false)) {
+                assertThat(Waits.upTo(20_000_000_000L, nanos -> together.await(nanos, NANOSECONDS)))
+                        .isTrue();
+            }
+        };
+        rig.redis.entries.putAll(filled);
+
+        for (FutureTask<String> reader : readers) {
+            assertThat(reader.get()).isEqualTo("theirs");
+        }
     }
 
     @Test

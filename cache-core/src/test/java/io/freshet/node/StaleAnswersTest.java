@@ -92,6 +92,11 @@ class StaleAnswersTest {
     void aCopyFromBeforeAnOwnWriteNeverDoes() {
         cache.invalidate("k");
         assertThatThrownBy(this::read).isSameAs(down);
+
+        // The write stops pending, and its round has not come.
+        rig.pass(ofSeconds(3));
+        rig.probe();
+        assertThatThrownBy(this::read).isSameAs(down);
     }
 
     @Test

@@ -2,7 +2,9 @@ package io.freshet.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.freshet.Codec;
 import io.freshet.FreshetCache;
+import io.freshet.KeyCodec;
 import io.freshet.Source;
 import io.freshet.log.OutboxRow;
 import io.freshet.shared.Content;
@@ -47,6 +49,21 @@ class TagReceiptsTest {
     void notIfAReceiptIsYoungerThanIt() {
         rig.redis.receipts.replaceAll((name, old) -> new Entry(old.asOf() + 1, 0, 1000, 1000, List.of(), Content.NONE));
         assertThat(afterAGap()).isEqualTo(Source.DATABASE);
+    }
+
+    @Test
+    void notIfAllTagsAreClearedWhileItIsDecoded() {
+        rig.publishUnseen();
+        rig.publish();
+        rig.redis.mark = new Mark(0, rig.claimed + 5);
+        Codec<String> slow = Codec.ofImmutable("text", Codec.text()::encode, bytes -> {
+            rig.outbox.add(new OutboxRow(0, Tags.CACHE, null));
+            rig.publish();
+            return "old";
+        });
+
+        assertThat(rig.node.cache("cache", KeyCodec.of(String.class), slow).get("k"))
+                .isNull();
     }
 
     @Test

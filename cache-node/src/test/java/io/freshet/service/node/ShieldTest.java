@@ -22,7 +22,8 @@ class ShieldTest {
                 INSERT INTO reading SELECT 'a,' || i, '2024-02-29T12:00Z', i FROM generate_series(1, 25000) i;
                 CREATE TABLE inexact (k real PRIMARY KEY)""");
         for (String name : List.of("hot", "fragile", "slow", "small", "brief")) {
-            SQL.execute("CREATE TABLE " + name + " (k int PRIMARY KEY, v text); INSERT INTO " + name + " VALUES (1, 'old'), (2, 'old')");
+            SQL.execute("CREATE TABLE " + name + " (k int PRIMARY KEY, v text); INSERT INTO " + name
+                    + " VALUES (1, 'old'), (2, 'old')");
             SETTINGS.put("freshet.caches." + name + ".table", name);
         }
         SETTINGS.put("freshet.api-keys.admin", "admin-key");
@@ -54,10 +55,13 @@ class ShieldTest {
 
     @Test
     void aFilterOfTheTablesKeysAnswersAbsentOnesAndLearnsNewOnes() {
-        await().atMost(Duration.ofSeconds(30)).until(() -> meters().contains("freshet_filter_built{cache=\"readings\"} 1.0"));
+        await().atMost(Duration.ofSeconds(30))
+                .until(() -> meters().contains("freshet_filter_built{cache=\"readings\"} 1.0"));
 
         assertThat(node.get(reading(-1)).expect(404).source()).isEqualTo("l1");
-        assertThat(IntStream.of(1, 10_001, 25_000).mapToObj(sensor -> node.get(reading(sensor)).column("v"))).containsExactly("1", "10001", "25000");
+        assertThat(IntStream.of(1, 10_001, 25_000)
+                        .mapToObj(sensor -> node.get(reading(sensor)).column("v")))
+                .containsExactly("1", "10001", "25000");
         node.put(reading(-1), "{\"v\":7}").expect(201);
         assertThat(node.get(reading(-1)).column("v")).isEqualTo("7");
     }
@@ -68,18 +72,24 @@ class ShieldTest {
         settings.put("freshet.caches.inexact.table", "inexact");
         settings.put("freshet.caches.inexact.bloom-filter", "true");
 
-        assertThatThrownBy(() -> new Node(settings)).rootCause().hasMessageContaining("freshet.caches.inexact.bloom-filter");
+        assertThatThrownBy(() -> new Node(settings))
+                .rootCause()
+                .hasMessageContaining("freshet.caches.inexact.bloom-filter");
     }
 
     @Test
     void aStaleAnswerIsMarked() {
-        assertThat(node.get("fragile/entries/1").expect(200).header("Freshet-Stale")).isEmpty();
+        assertThat(node.get("fragile/entries/1").expect(200).header("Freshet-Stale"))
+                .isEmpty();
         SQL.execute("ALTER TABLE fragile RENAME TO gone");
 
-        Reply stale = await().until(() -> node.get("fragile/entries/1"), reply -> !reply.header("Freshet-Stale").isEmpty());
+        Reply stale = await().until(
+                        () -> node.get("fragile/entries/1"),
+                        reply -> !reply.header("Freshet-Stale").isEmpty());
 
         assertThat(stale.column("v")).isEqualTo("old");
-        assertThat(node.get("fragile/entries?key=1").expect(200).header("Freshet-Stale")).isEqualTo("true");
+        assertThat(node.get("fragile/entries?key=1").expect(200).header("Freshet-Stale"))
+                .isEqualTo("true");
         assertThat(node.get("fragile/entries/2").status()).isGreaterThanOrEqualTo(500);
     }
 
@@ -113,7 +123,11 @@ class ShieldTest {
             IntStream.range(0, 3).forEach(i -> leaving.get("hot/entries/1"));
 
             leaving.as("write-key", "GET", "/actuator/hotkeys/hot", "").expect(403);
-            assertThat(leaving.as("admin-key", "GET", "/actuator/hotkeys/hot", "").expect(200).json().findValuesAsString("key")).containsExactly("2", "1");
+            assertThat(leaving.as("admin-key", "GET", "/actuator/hotkeys/hot", "")
+                            .expect(200)
+                            .json()
+                            .findValuesAsString("key"))
+                    .containsExactly("2", "1");
         }
         try (Node starting = new Node(SETTINGS)) {
             assertThat(starting.get("hot/entries/2").source()).isEqualTo("l1");

@@ -26,9 +26,13 @@ public final class Caches {
                 Table table = database.describe(settings.table(), property + ".table");
                 TableKey key = TableKey.declared(table, settings.key(), property + ".key");
                 if (settings.bloomFilter() && !key.isExact()) {
-throw new MisconfigurationException("Cache '" + name + "' cannot have a Bloom filter, since only the database can compare values of its key " + key.names() + ".", "Remove " + property + ".bloom-filter.");
-}
-byName.put(name, new TableCache(freshet, name, key, database, lookups, settings.bloomFilter()));
+                    throw new MisconfigurationException(
+                            "Cache '" + name
+                                    + "' cannot have a Bloom filter, since only the database can compare values of its key "
+                                    + key.names() + ".",
+                            "Remove " + property + ".bloom-filter.");
+                }
+                byName.put(name, new TableCache(freshet, name, key, database, lookups, settings.bloomFilter()));
             } else if (settings.key().isEmpty()) {
                 byName.put(name, new ApplicationCache(freshet.cache(name, KeyText.CODEC, Codec.text())));
             } else {

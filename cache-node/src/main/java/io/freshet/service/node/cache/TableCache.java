@@ -44,7 +44,7 @@ public final class TableCache implements DeclaredCache {
                 KeyText.CODEC,
                 Codec.ofImmutable(shape(key), Document::bytes, Document::new, Document::heapBytes));
         this.cache = filtered ? plain.filtered(this::scanKeys) : plain;
-this.spellings = key.isExact() ? null : new Spellings(key, cache, this::load, lookups);
+        this.spellings = key.isExact() ? null : new Spellings(key, cache, this::load, lookups);
     }
 
     private static String shape(TableKey key) {
@@ -81,13 +81,15 @@ this.spellings = key.isExact() ? null : new Spellings(key, cache, this::load, lo
     }
 
     private void scanKeys(Consumer<? super String> each) {
-database.scanKeys(key, row -> {
-String stored = key.of(row);
-if (stored != null) { each.accept(stored); }
-});
-}
+        database.scanKeys(key, row -> {
+            String stored = key.of(row);
+            if (stored != null) {
+                each.accept(stored);
+            }
+        });
+    }
 
-private @Nullable Document loadOne(String one) {
+    private @Nullable Document loadOne(String one) {
         return load(Set.of(one)).get(one);
     }
 

@@ -1,7 +1,5 @@
 package io.freshet.service.node.postgres;
 
-import java.sql.Statement;
-import org.springframework.jdbc.core.ConnectionCallback;
 import io.freshet.service.node.problem.Problem;
 import io.freshet.service.node.table.Column;
 import io.freshet.service.node.table.ColumnType;
@@ -14,6 +12,7 @@ import io.freshet.service.node.table.TableKey;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Types;
 import java.util.Collection;
 import java.util.HashMap;
@@ -26,6 +25,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
@@ -35,7 +35,7 @@ public final class PostgresDatabase implements Database {
 
     private static final int KEYS_PER_FETCH = 10_000;
 
-private final JdbcTemplate jdbc;
+    private final JdbcTemplate jdbc;
     private final PostgresCatalogue catalogue;
 
     public PostgresDatabase(DataSource dataSource) {
@@ -59,23 +59,25 @@ private final JdbcTemplate jdbc;
     }
 
     @Override
-public void scanKeys(TableKey tableKey, Consumer<StoredRow> row) {
-jdbc.execute((ConnectionCallback<Boolean>) connection -> {
-// The driver uses a cursor only in a transaction. The pool ends that, and restores the setting.
-connection.setAutoCommit(false);
-try (Statement statement = connection.createStatement()) {
-statement.execute(PostgresSql.SETTINGS);
-statement.setFetchSize(KEYS_PER_FETCH);
-try (ResultSet rows = statement.executeQuery(PostgresSql.keys(tableKey))) {
-while (rows.next()) { row.accept(toRow(tableKey.columns(), rows, 1)); }
-}
-}
-return true;
-});
-}
+    public void scanKeys(TableKey tableKey, Consumer<StoredRow> row) {
+        jdbc.execute((ConnectionCallback<Boolean>) connection -> {
+            // The driver uses a cursor only in a transaction. The pool ends that, and restores the setting.
+            connection.setAutoCommit(false);
+            try (Statement statement = connection.createStatement()) {
+                statement.execute(PostgresSql.SETTINGS);
+                statement.setFetchSize(KEYS_PER_FETCH);
+                try (ResultSet rows = statement.executeQuery(PostgresSql.keys(tableKey))) {
+                    while (rows.next()) {
+                        row.accept(toRow(tableKey.columns(), rows, 1));
+                    }
+                }
+            }
+            return true;
+        });
+    }
 
-@Override
-public void beginWrite() {
+    @Override
+    public void beginWrite() {
         jdbc.execute(PostgresSql.BEGIN_WRITE);
     }
 
@@ -128,7 +130,10 @@ public void beginWrite() {
             Map<String, StoredRow> found = new HashMap<>();
             try (ResultSet rows = statement.getResultSet()) {
                 while (rows.next()) {
-                    if (found.put(keys.get(rows.getInt(1) - 1), toRow(tableKey.table().columns(), rows, 2)) != null) {
+                    if (found.put(
+                                    keys.get(rows.getInt(1) - 1),
+                                    toRow(tableKey.table().columns(), rows, 2))
+                            != null) {
                         throw new IllegalStateException(tableKey.names() + " is no longer unique in "
                                 + tableKey.table().name());
                     }
@@ -141,7 +146,7 @@ public void beginWrite() {
     private static StoredRow toRow(List<Column> columns, ResultSet row, int first) throws SQLException {
         Map<String, String> values = new LinkedHashMap<>();
         int index = first;
- for (Column column : columns) {
+        for (Column column : columns) {
             values.put(column.name(), PostgresValues.toJson(column.type(), row.getString(index++)));
         }
         return new StoredRow(values);

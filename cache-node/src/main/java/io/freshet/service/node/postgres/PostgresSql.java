@@ -39,14 +39,16 @@ final class PostgresSql {
     }
 
     static String keys(TableKey key) {
-return "SELECT " + selection(key.columns()) + " FROM " + key.table().name() + " t";
-}
+        return "SELECT " + selection(key.columns()) + " FROM " + key.table().name() + " t";
+    }
 
-private static String selection(List<Column> columns) {
-return columns.stream().map(column -> PostgresValues.select(column.type(), "t." + quote(column.name()))).collect(joining(", "));
-}
+    private static String selection(List<Column> columns) {
+        return columns.stream()
+                .map(column -> PostgresValues.select(column.type(), "t." + quote(column.name())))
+                .collect(joining(", "));
+    }
 
-static String lock(TableKey key) {
+    static String lock(TableKey key) {
         return find(key) + " FOR NO KEY UPDATE OF t";
     }
 

@@ -28,9 +28,9 @@ public interface Database {
     Map<String, StoredRow> find(TableKey tableKey, Collection<String> keys);
 
     /** Hands over the key columns of every row, as of one snapshot, in constant memory. It joins no transaction. */
-void scanKeys(TableKey tableKey, Consumer<StoredRow> row);
+    void scanKeys(TableKey tableKey, Consumer<StoredRow> row);
 
-/** Comes first in a transaction. From then on each statement sees all that has committed. */
+    /** Comes first in a transaction. From then on each statement sees all that has committed. */
     void beginWrite();
 
     /** Finds a row, and keeps other writers from it until the transaction ends. */

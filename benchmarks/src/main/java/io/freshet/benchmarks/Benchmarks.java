@@ -13,14 +13,15 @@ import org.openjdk.jmh.runner.RunnerException;
 public final class Benchmarks {
 
     private static final Set<String> ARGUMENTS =
-            Set.of("hit", "annotated", "features", "eviction", "strong", "--quick");
+            Set.of("hit", "annotated", "features", "eviction", "strong", "cold", "--quick");
 
     private Benchmarks() {}
 
     public static void main(String[] arguments) throws RunnerException {
         List<String> chosen = List.of(arguments);
         if (!ARGUMENTS.containsAll(chosen)) {
-            System.err.println("Usage: ./run benchmarks [hit] [annotated] [features] [eviction] [strong] [--quick]");
+            System.err.println(
+                    "Usage: ./run benchmarks [hit] [annotated] [features] [eviction] [strong] [cold] [--quick]");
             System.exit(2);
         }
         boolean all = chosen.stream().allMatch("--quick"::equals);
@@ -47,6 +48,9 @@ public final class Benchmarks {
                 if (all || chosen.contains("strong")) {
                     new StrongWait(Duration.ofSeconds(quick ? 10 : 45), Duration.ofSeconds(quick ? 5 : 30))
                             .print(settings);
+                }
+                if (all || chosen.contains("cold")) {
+                    new ColdKey(quick ? 10 : 40).print(settings);
                 }
                 Jmh jmh = new Jmh(asSystemProperties(settings), quick ? 1 : 3, servers.redis()::flush);
                 if (all || chosen.contains("hit")) {

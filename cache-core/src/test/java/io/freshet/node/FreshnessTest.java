@@ -42,13 +42,10 @@ class FreshnessTest {
     @Test
     void aDegradedNodeIsAShortLivedCache() {
         rig.pass(BOUND);
-        rig.probe();
         assertThat(rig.read("k").source()).isEqualTo(DATABASE);
         rig.pass(OVER_HALF);
-        rig.probe();
         assertThat(rig.read("k").source()).isEqualTo(L1);
         rig.pass(OVER_HALF);
-        rig.probe();
         assertThat(rig.read("k").source()).isEqualTo(DATABASE);
     }
 
@@ -100,8 +97,8 @@ class FreshnessTest {
     void aPauseWhileRedisAnswersMakesItsEntryUnusable() {
         rig.publishUnseen();
         rig.catchUp();
-        rig.redis.mark = new Mark(1, rig.claimed - 1);
-        rig.redis.afterRead = () -> {
+        rig.mark = new Mark(1, rig.claimed - 1);
+        rig.afterRedisRead = () -> {
             rig.writeElsewhere("k", "new");
             rig.pass(BOUND);
         };
@@ -190,7 +187,7 @@ class FreshnessTest {
     @Test
     void valuesAndAbsencesExpireByTheirOwnTtls() {
         rig.read("absent");
-        rig.redis.entries.clear();
+        rig.redis.clear();
 
         rig.pass(Rig.ABSENT_TTL);
         rig.catchUp();

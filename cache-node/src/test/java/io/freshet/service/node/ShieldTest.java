@@ -1,9 +1,20 @@
 package io.freshet.service.node;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.freshet.testing.Postgres;
 import io.freshet.testing.Servers;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** The shields, as a client and an operator meet them. */
@@ -82,15 +93,19 @@ class ShieldTest {
         assertThat(node.get("fragile/entries/1").expect(200).header("Freshet-Stale"))
                 .isEmpty();
         SQL.execute("ALTER TABLE fragile RENAME TO gone");
+        try {
 
-        Reply stale = await().until(
-                        () -> node.get("fragile/entries/1"),
-                        reply -> !reply.header("Freshet-Stale").isEmpty());
+            Reply stale = await().until(
+                            () -> node.get("fragile/entries/1"),
+                            reply -> !reply.header("Freshet-Stale").isEmpty());
 
-        assertThat(stale.column("v")).isEqualTo("old");
-        assertThat(node.get("fragile/entries?key=1").expect(200).header("Freshet-Stale"))
-                .isEqualTo("true");
-        assertThat(node.get("fragile/entries/2").status()).isGreaterThanOrEqualTo(500);
+            assertThat(stale.column("v")).isEqualTo("old");
+            assertThat(node.get("fragile/entries?key=1").expect(200).header("Freshet-Stale"))
+                    .isEqualTo("true");
+            assertThat(node.get("fragile/entries/2").status()).isGreaterThanOrEqualTo(500);
+        } finally {
+            SQL.execute("ALTER TABLE gone RENAME TO fragile");
+        }
     }
 
     @Test

@@ -35,6 +35,7 @@ public final class ApiHandler implements HttpRequestHandler {
     private static final int MAX_BATCH = 1000;
     private static final int MAX_BATCH_MIB = 32;
     private static final String SOURCE = "Freshet-Source";
+    private static final String STALE = "Freshet-Stale";
     private static final String VERSION = "Freshet-Version";
     private static final String MIN_VERSION = "Freshet-Min-Version";
 
@@ -95,7 +96,7 @@ public final class ApiHandler implements HttpRequestHandler {
             case "DELETE" -> sendDone(response, Consistency.of(request), writer.delete(cache, key, conditions));
             default -> {
                 Read<Document> read = cache.read(key, minVersion(request));
-                setSource(response, read.source());
+                setSource(response, read.source(), read.stale());
                 if (read.value() == null) {
                     throw cache.noRow(key);
                 }
@@ -130,7 +131,7 @@ public final class ApiHandler implements HttpRequestHandler {
                 rows.add(key.getKey(), read.value());
             }
         }
-        setSource(response, farthest);
+        setSource(response, farthest, reads.values().stream().anyMatch(Read::stale));
         sendRead(response, rows.build(), conditions);
     }
 
@@ -143,7 +144,10 @@ public final class ApiHandler implements HttpRequestHandler {
         }
     }
 
-    private static void setSource(HttpServletResponse response, Source source) {
+    private static void setSource(HttpServletResponse response, Source source, boolean stale) {
+        if (stale) {
+            response.setHeader(STALE, "true");
+        }
         response.setHeader(
                 SOURCE,
                 switch (source) {

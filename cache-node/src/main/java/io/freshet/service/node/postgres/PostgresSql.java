@@ -8,6 +8,7 @@ import io.freshet.service.node.table.Kind;
 import io.freshet.service.node.table.Table;
 import io.freshet.service.node.table.TableKey;
 import java.util.Collection;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

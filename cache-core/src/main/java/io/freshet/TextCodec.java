@@ -18,7 +18,12 @@ enum TextCodec implements Codec<String> {
 
     @Override
     public byte[] encode(String text) {
-        return text.getBytes(UTF_8);
+        byte[] bytes = text.getBytes(UTF_8);
+        // UTF-8 turns half of a surrogate pair into '?'.
+        if (!text.equals(decode(bytes))) {
+            throw new UnstorableValueException("the text holds half of a surrogate pair");
+        }
+        return bytes;
     }
 
     @Override

@@ -30,6 +30,12 @@ class ValuesTest {
     }
 
     @Test
+    void textThatUtf8WouldChangeIsNotCached() {
+        assertThat(rig.cache.get("k", key -> "half \ud83d")).isEqualTo("half \ud83d");
+        assertThat(rig.coldOpening().get("k")).isNull();
+    }
+
+    @Test
     void aCallerCannotChangeWhatTheNextOneGets() {
         FreshetCache<String, StringBuilder> cache = open(Codec.of(
                 "builder",

@@ -14,8 +14,10 @@ import org.slf4j.LoggerFactory;
 /**
  * This node's row among the members, which is what makes strong writes wait for it.
  *
- * <p>A row is removed only once it has been suspect for the node's bound. So it is certain to be there from the end of
- * its join until one bound after it was last seen unsuspected. Each join takes a new id, so a row that is there has
+ * <p>A row is removed only once it has been suspect for the node's bound and {@link Members#GRACE}. So it is certain to
+ * be there from the end of its join until that long after it was last seen unsuspected.
+ *
+ * <p>Each join takes a new id, so a row that is there has
  * been there all along.
  *
  * <p>Thread-safe. Only the running probe calls {@link #keep}. Once the node has left, nothing changes the term.
@@ -55,17 +57,18 @@ final class Membership {
 
     /** Takes what a probe saw of the row, and returns whether the node had to join. */
     boolean keep(Standing standing, long sentAt) {
+        long until = sentAt + maxStaleness.plus(Members.GRACE).toNanos();
         Term before = term.get();
         if (before.equals(LEFT)) {
             return false;
         }
         if (standing == Standing.MEMBER || (standing == Standing.SUSPECT && members.answer(before.id()))) {
-            term.compareAndSet(before, new Term(before.id(), before.joinedAt(), sentAt + maxStaleness.toNanos()));
+            term.compareAndSet(before, new Term(before.id(), before.joinedAt(), until));
             return false;
         }
         long id = random.nextLong() | 1;
         members.join(id, maxStaleness);
-        if (!term.compareAndSet(before, new Term(id, clock.nanos(), sentAt + maxStaleness.toNanos()))) {
+        if (!term.compareAndSet(before, new Term(id, clock.nanos(), until))) {
             members.leave(id);
         }
         return true;

@@ -11,6 +11,12 @@ public interface Members {
     /** The reserved cache whose keys are the versions that members are asked to acknowledge. */
     String BARRIERS = "#barriers";
 
+    /**
+     * How much longer than its bound a member stays without a probe. It outlasts a probe's time limit, since a node that
+     * is no member caches nothing, and a slow database must not get more loads for being slow.
+     */
+    Duration GRACE = Duration.ofSeconds(8);
+
     /** Reads the counter, as {@link CounterRow#read} does, and one member's row. Writes nothing. */
     Reading probe(long member);
 

@@ -1,5 +1,6 @@
 package io.freshet.publisher;
 
+import io.freshet.outbox.Members;
 import io.freshet.outbox.RollCalls;
 import io.freshet.runtime.Clock;
 import io.freshet.runtime.Outage;
@@ -14,8 +15,8 @@ import org.slf4j.LoggerFactory;
  * Removes the members that have gone silent, so that strong writes stop waiting for them. For one thread.
  *
  * <p>It puts every member under suspicion, which a live node lifts at its next probe. A node serves for no longer
- * than its bound after it last saw itself unsuspected, so one that was seen under the same suspicion for that long
- * serves nothing. Any number of publishers may do this at once.
+ * than its bound and the grace after it last saw itself unsuspected, so one that was seen under the same suspicion for
+ * that long serves nothing. Any number of publishers may do this at once.
  */
 final class RollCall {
 
@@ -72,7 +73,7 @@ final class RollCall {
                 Suspect suspect = new Suspect(id, member.suspicion());
                 long since = firstSeen.getOrDefault(suspect, now);
                 seen.put(suspect, since);
-                if (now - since >= member.maxStaleness().toNanos()) {
+                if (now - since >= member.maxStaleness().plus(Members.GRACE).toNanos()) {
                     table.remove(id, member.suspicion());
                 }
             }

@@ -16,6 +16,7 @@ import io.freshet.runtime.Clock;
 import io.freshet.runtime.Scheduler;
 import io.freshet.runtime.ThreadScheduler;
 import io.freshet.runtime.Timing;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -95,6 +96,9 @@ public final class Connections implements AutoCloseable {
                 scheduler,
                 new SecureRandom(),
                 registry);
+        Gauge.builder("freshet.redis.available", () -> redis.isAvailable() ? 1 : 0)
+                .description("0 while any primary of Redis is left out")
+                .register(registry);
         if (log.reachedAtStart()) {
             node.awaitFresh(FRESH_WAIT);
         }

@@ -55,6 +55,8 @@ class AvalancheTest extends OnCluster {
         link.silence();
         trio.nodes.forEach(node -> node.read(1));
 
+        assertThat(trio.get(0).meters.get("freshet.redis.available").gauge().value())
+                .isZero();
         // A read that waited for anything would not be complete when it is returned.
         for (long id = 2; id < 300; id++) {
             assertThat(trio.get((int) (id % 3)).items.async().get(id, same -> completedFuture("old")))

@@ -97,8 +97,8 @@ class FreshnessTest {
     void aPauseWhileRedisAnswersMakesItsEntryUnusable() {
         rig.publishUnseen();
         rig.catchUp();
-        rig.mark = new Mark(1, rig.claimed - 1);
-        rig.afterRedisRead = () -> {
+        rig.redis.mark = new Mark(1, rig.claimed - 1);
+        rig.redis.afterRead = () -> {
             rig.writeElsewhere("k", "new");
             rig.pass(BOUND);
         };
@@ -187,7 +187,7 @@ class FreshnessTest {
     @Test
     void valuesAndAbsencesExpireByTheirOwnTtls() {
         rig.read("absent");
-        rig.redis.clear();
+        rig.redis.entries.clear();
 
         rig.pass(Rig.ABSENT_TTL);
         rig.catchUp();

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 /** What a node does so that strong writes elsewhere can rely on it. */
 class MembershipTest {
-    private static final Duration OVER_HALF = BOUND.dividedBy(2).plusMillis(1);
+    private static final Duration TERM = BOUND.plus(Members.GRACE);
 
     private final Rig rig = new Rig();
     private final FakeMembers members = rig.members;
@@ -44,9 +44,10 @@ class MembershipTest {
 
     @Test
     void aNodeThatMayHaveBeenRemovedServesNotEvenItsRecentLoads() {
-        rig.pass(OVER_HALF);
+        rig.pass(TERM.minusMillis(10));
         rig.get("k");
-        rig.pass(OVER_HALF);
+        assertThat(rig.read("k").source()).isEqualTo(L1);
+        rig.pass(Duration.ofMillis(10));
 
         rig.writeElsewhere("k", "new");
 
@@ -56,7 +57,7 @@ class MembershipTest {
 
     @Test
     void itsReadersShareTheNextLoad() {
-        rig.pass(BOUND);
+        rig.pass(TERM);
         Queue<Runnable> resumptions = new ArrayDeque<>();
         rig.workers = resumptions::add;
         List<CompletableFuture<String>> loads = new ArrayList<>();
@@ -81,7 +82,7 @@ class MembershipTest {
 
     @Test
     void afterJoiningAgainItServesNothingFromBeforeTheJoin() {
-        rig.pass(BOUND);
+        rig.pass(TERM);
         members.rows.clear();
         members.beforeWrite = () -> {
             rig.get("k");
@@ -114,7 +115,7 @@ class MembershipTest {
             throw new IllegalStateException("The write fails");
         };
 
-        rig.pass(BOUND);
+        rig.pass(TERM);
         rig.catchUp();
 
         assertThat(rig.read("k").source()).isEqualTo(DATABASE);
@@ -137,7 +138,7 @@ class MembershipTest {
         members.beforeWrite = () -> {
             throw new IllegalStateException("The write fails");
         };
-        rig.pass(BOUND);
+        rig.pass(TERM);
         rig.cache.invalidate("k");
 
         rig.probe();

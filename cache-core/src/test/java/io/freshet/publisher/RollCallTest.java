@@ -3,6 +3,7 @@ package io.freshet.publisher;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.Version;
+import io.freshet.outbox.Members;
 import io.freshet.outbox.Roll;
 import io.freshet.outbox.Roll.Member;
 import io.freshet.outbox.RollCalls;
@@ -22,8 +23,8 @@ class RollCallTest {
     private final RollCall rollCall = new RollCall(new Table(), () -> now, new Random(1));
 
     @Test
-    void aSilentMemberGoesOnceItHasBeenSuspectForItsOwnBound() {
-        run(BOUND);
+    void aSilentMemberGoesOnceItHasBeenSuspectForItsOwnBoundAndTheGrace() {
+        run(BOUND.plus(Members.GRACE));
         assertThat(suspicions).containsKey(MEMBER);
 
         rollCall.step();
@@ -42,7 +43,7 @@ class RollCallTest {
     @Test
     void aPauseBeforeTheFirstSightingDoesNotCount() {
         beforeRead = () -> {
-            now += BOUND.toNanos();
+            now += BOUND.plus(Members.GRACE).toNanos();
             suspicions.put(MEMBER, 99L);
         };
         rollCall.step();

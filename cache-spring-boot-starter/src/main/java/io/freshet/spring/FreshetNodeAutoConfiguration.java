@@ -10,12 +10,13 @@ import io.freshet.node.NodeSettings;
 import io.freshet.publisher.Publisher;
 import io.freshet.runtime.Timing;
 import io.freshet.setup.Connections;
+import io.freshet.spring.cache.TaskDecorators;
 import io.freshet.values.DefaultCodecs;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
-import java.util.function.Supplier;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -27,8 +28,6 @@ import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 import org.springframework.core.io.ResourceLoader;
 import org.springframework.core.task.TaskDecorator;
-import org.springframework.core.task.support.CompositeTaskDecorator;
-import org.springframework.util.function.SingletonSupplier;
 
 /** Runs a node, which is the {@link io.freshet.Freshet} bean, and a standby publisher beside it. */
 @AutoConfiguration(after = FreshetConnectionsAutoConfiguration.class)
@@ -71,9 +70,6 @@ public final class FreshetNodeAutoConfiguration {
             ObjectProvider<Publisher> publisher,
             ObjectProvider<TaskDecorator> decorators,
             ObjectProvider<MeterRegistry> registry) {
-        // Found late, since a decorator may depend on beans that cache.
-        Supplier<TaskDecorator> context = SingletonSupplier.of(
-                () -> new CompositeTaskDecorator(decorators.orderedStream().toList()));
         NodeSettings settings = new NodeSettings(
                 environment.getProperty("spring.application.name", ""),
                 timing,
@@ -81,7 +77,7 @@ public final class FreshetNodeAutoConfiguration {
                 caches::of,
                 caches.anyStrong(),
                 codecs,
-                load -> context.get().decorate(load));
+                new TaskDecorators(decorators));
         String outboxUrl = pool.url();
         // Started first, since the node waits for a round and this may be the only publisher.
         publisher.getIfAvailable();
@@ -93,6 +89,11 @@ public final class FreshetNodeAutoConfiguration {
     @Bean
     StrongWrites freshetStrongWrites(Node node) {
         return new CollectedWaits(node);
+    }
+
+    @Bean
+    WarmUpRunner freshetWarmUp(Node node) {
+        return new WarmUpRunner(node);
     }
 
     @Bean
@@ -108,6 +109,17 @@ public final class FreshetNodeAutoConfiguration {
         @Bean
         HealthIndicator freshetHealthIndicator(Node node, Connections connections) {
             return new NodeHealthIndicator(node, connections);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
+    static final class EndpointConfiguration {
+
+        @Bean
+        @ConditionalOnAvailableEndpoint
+        HotKeysEndpoint freshetHotKeysEndpoint(Node node) {
+            return new HotKeysEndpoint(node);
         }
     }
 }

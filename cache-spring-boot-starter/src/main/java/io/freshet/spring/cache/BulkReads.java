@@ -4,9 +4,9 @@ import static io.freshet.FreshetCache.MAX_BATCH;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.Read;
+import io.freshet.node.Absences;
 import io.freshet.node.Fill;
 import io.freshet.node.LoadFrame;
-import io.freshet.node.Loader;
 import io.freshet.node.TieredCache.Reading;
 import io.freshet.spring.annotation.CacheableEach;
 import io.freshet.spring.cache.Returns.Result;
@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,8 @@ final class BulkReads implements CachedMethod.Reader {
     private final Operation operation;
     private final Returns returns;
     private final Tagging tagging;
+    private final Filtering filtering;
+    private final KeyCheck keyCheck;
     private final ValueType type;
     private final Class<?> resultType;
     private final int idsAt;
@@ -40,7 +43,15 @@ final class BulkReads implements CachedMethod.Reader {
     /** Null if the method returns a map. */
     private final @Nullable CallExpression idOfValue;
 
-    BulkReads(CachedMethod method, CacheableEach declared, ValueTypes types, Returns returns, Tagging tagging) {
+    BulkReads(
+            CachedMethod method,
+            CacheableEach declared,
+            Operation operation,
+            ValueTypes types,
+            Returns returns,
+            Tagging tagging,
+            Filtering filtering,
+            KeyCheck keyCheck) {
         Class<?>[] parameters = method.method.getParameterTypes();
         int[] collections = IntStream.range(0, parameters.length)
                 .filter(i -> COLLECTIONS.contains(parameters[i]))
@@ -55,9 +66,11 @@ final class BulkReads implements CachedMethod.Reader {
                     "@CacheableEach needs one collection of ids among the parameters, and either "
                             + "a Map as the result, or a collection and the attribute id: " + method.method);
         }
-        this.operation = method.operationOn(declared.cache(), declared.cacheManager());
+        this.operation = operation;
         this.returns = returns;
         this.tagging = tagging;
+        this.filtering = filtering;
+        this.keyCheck = keyCheck;
         this.type = types.declare(returns.result.getGeneric(returnsMap ? 1 : 0));
         this.idsAt = collections[0];
         this.takesSet = parameters[idsAt] == Set.class;
@@ -99,26 +112,43 @@ final class BulkReads implements CachedMethod.Reader {
                     returns.isAsync(),
                     setting.outer(),
                     null);
-            Loader<Object, Stored> loader = (missing, frame) -> load(missing, frame, setting);
+            MethodLoader loader = (missing, frame, elsewhere) -> load(missing, frame, setting, elsewhere);
+            Absences<Object, Stored> absences = filtering.absences(cache, call, type);
             List<Object> all = keys.values().stream().map(CacheKey::canonical).toList();
             Map<Object, Read<Stored>> reads = new HashMap<>();
             CompletableFuture<Void> done = CompletableFuture.allOf();
             for (int from = 0; from < all.size(); from += MAX_BATCH) {
                 List<Object> batch = all.subList(from, Math.min(from + MAX_BATCH, all.size()));
-                done = done.thenCompose(earlier -> cache.tiers.readAll(batch, loader, null, reading))
+                done = done.thenCompose(earlier -> cache.tiers.readAll(batch, loader, absences, reading))
                         .thenAccept(reads::putAll);
             }
             return done.thenApply(last -> new Result(gather(reads)));
         }
 
-        private CompletableFuture<Map<Object, Fill<Stored>>> load(Set<Object> missing, LoadFrame frame, Setting setting)
-                throws Throwable {
+        private CompletableFuture<Map<Object, Fill<Stored>>> load(
+                Set<Object> missing, LoadFrame frame, Setting setting, boolean elsewhere) throws Throwable {
             Map<@Nullable Object, CacheKey> asked = new LinkedHashMap<>(keys);
             asked.values().removeIf(key -> !missing.contains(key.canonical()));
             Object ids = takesSet ? new LinkedHashSet<>(asked.keySet()) : new ArrayList<>(asked.keySet());
-            return setting.await()
-                    .of(call.proceed(argumentsWith(ids)), frame)
-                    .thenApply(result -> fills(asked, byId(result.get())));
+            @Nullable Object[] arguments = argumentsWith(ids);
+            Function<Result, Map<Object, Fill<Stored>>> fills = result -> fills(asked, byId(result.get()));
+            return elsewhere
+                    ? keyCheck.around(
+                            call,
+                            now -> isUnchanged(now, missing),
+                            () -> setting.await().of(OuterTransaction.proceed(call, arguments), frame),
+                            fills)
+                    : setting.await().of(call.proceed(arguments), frame).thenApply(fills);
+        }
+
+        /** The ids were copied, so the caller is free to reuse their collection. */
+        private boolean isUnchanged(Call now, Set<Object> missing) {
+            return operation.ownCache(now).equals(cache)
+                    && keys.entrySet().stream()
+                            .filter(entry -> missing.contains(entry.getValue().canonical()))
+                            .allMatch(entry -> operation
+                                    .generatedKey(now, argumentsWith(entry.getKey()))
+                                    .equals(entry.getValue()));
         }
 
         private Map<String, Object> byId(@Nullable Object result) {

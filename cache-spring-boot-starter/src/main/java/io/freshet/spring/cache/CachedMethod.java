@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.spring.annotation.CacheEvictEach;
 import io.freshet.spring.annotation.CacheEvictTags;
+import io.freshet.spring.annotation.CacheFilter;
 import io.freshet.spring.annotation.CacheTags;
 import io.freshet.spring.annotation.CacheableEach;
 import java.lang.annotation.Annotation;
@@ -70,9 +71,18 @@ final class CachedMethod {
         if (each != null && !cacheables.isEmpty()) {
             throw new IllegalStateException("@CacheableEach cannot be combined with @Cacheable on " + method);
         }
-        reads = each != null
-                ? new BulkReads(this, each, beans.freshet.types, returns, tagging)
-                : cacheables.isEmpty() ? Call::proceed : new Reads(cacheables, beans.freshet.types, returns, tagging);
+        KeyCheck keyCheck = new KeyCheck(beans.context);
+        ValueTypes types = beans.freshet.types;
+        if (each != null) {
+            Operation operation = operationOn(each.cache(), each.cacheManager());
+            Filtering filtering = new Filtering(this, List.of(operation), null, tagging, beans.filters);
+            reads = new BulkReads(this, each, operation, types, returns, tagging, filtering, keyCheck);
+        } else {
+            Filtering filtering = new Filtering(this, cacheables, returns.result.toClass(), tagging, beans.filters);
+            reads = cacheables.isEmpty()
+                    ? Call::proceed
+                    : new Reads(cacheables, types, returns, tagging, filtering, keyCheck);
+        }
         Writes declaredWrites = new Writes(this, beans.freshet, returns, tagging, reads);
         writes = declaredWrites.isEmpty() ? null : declaredWrites;
         writesInTransaction = writes != null
@@ -91,7 +101,9 @@ final class CachedMethod {
 
     static boolean hasOwnAnnotation(Method method, Class<?> targetClass, boolean writesOnly) {
         Method specific = AopUtils.getMostSpecificMethod(method, targetClass);
-        return Stream.concat(OWN_WRITES.stream(), writesOnly ? Stream.of() : Stream.of(CacheableEach.class))
+        return Stream.concat(
+                        OWN_WRITES.stream(),
+                        writesOnly ? Stream.of() : Stream.of(CacheableEach.class, CacheFilter.class))
                 .anyMatch(type -> AnnotatedElementUtils.hasAnnotation(specific, type)
                         || (!specific.equals(method) && AnnotatedElementUtils.hasAnnotation(method, type)));
     }

@@ -2,6 +2,7 @@ package io.freshet.spring.cache;
 
 import static java.util.Objects.requireNonNull;
 
+import io.freshet.MisconfigurationException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Collection;
@@ -41,6 +42,7 @@ final class CachingAdvice {
     private final CacheOperationSource source;
     private final Supplier<CacheInterceptor> spring;
     private final Supplier<CachingBeans> setUp;
+    private final ScannedFilters filters;
     private final Set<Class<?>> advised = ConcurrentHashMap.newKeySet();
     private final Map<Class<?>, Map<Method, CachedMethod>> methods = new ConcurrentHashMap<>();
 
@@ -50,10 +52,11 @@ final class CachingAdvice {
     CachingAdvice(ConfigurableBeanFactory beans, CacheOperationSource source) {
         this.source = source;
         this.beans = beans;
+        filters = new ScannedFilters(beans);
         spring = SingletonSupplier.of(() -> beans.getBean(
                 CachingAdvisors.springsBean((ListableBeanFactory) beans, "cacheInterceptor", CacheInterceptor.class),
                 CacheInterceptor.class));
-        setUp = SingletonSupplier.of(() -> new CachingBeans(beans, spring.get()));
+        setUp = SingletonSupplier.of(() -> new CachingBeans(beans, spring.get(), filters));
     }
 
     /** Matches every cached method, or only those that write. */
@@ -79,7 +82,7 @@ final class CachingAdvice {
                 || CachedMethod.hasOwnAnnotation(method, targetClass, writesOnly);
     }
 
-    /** Resolves every method now, so that its caches have meters and its types are known before its first call. */
+    /** Resolves every method now, so that its meters, types and filters are there before its first call. */
     void start() {
         foreign = new ForeignCaches(spring.get(), beans);
         for (Class<?> type : List.copyOf(advised)) {
@@ -91,12 +94,15 @@ final class CachingAdvice {
                     if (isCached(declared, type, false)) {
                         var unused = new CachedMethod(declared, type, setUp.get());
                     }
+                } catch (MisconfigurationException e) {
+                    throw e;
                 } catch (RuntimeException e) {
                     // Spring lets an application start with a faulty annotation, and fails the call.
                     LOG.warn("Calls of {} will fail: {}", declared, e.getMessage());
                 }
             }
         }
+        filters.start();
     }
 
     @Nullable

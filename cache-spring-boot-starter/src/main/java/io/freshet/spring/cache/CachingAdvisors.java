@@ -7,7 +7,6 @@ import java.util.List;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.Advisor;
-import org.springframework.aop.Pointcut;
 import org.springframework.aop.support.DefaultPointcutAdvisor;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.BeanFactoryAware;
@@ -32,6 +31,14 @@ public final class CachingAdvisors implements BeanFactoryPostProcessor, SmartIni
     private static final String INSIDE = "io.freshet.spring.cache.internalWritesAdvisor";
 
     public static final String BEAN_NAME = "freshetCachingAdvisors";
+
+    /** A class of its own, so that its place in a proxy's chain can be found. */
+    @SuppressWarnings("serial")
+    static final class Outside extends DefaultPointcutAdvisor {
+        private Outside(CachingAdvice advice) {
+            super(advice.pointcut(false), (MethodInterceptor) advice::outside);
+        }
+    }
 
     private @Nullable ConfigurableBeanFactory factory;
     private @Nullable CachingAdvice advice;
@@ -104,11 +111,13 @@ public final class CachingAdvisors implements BeanFactoryPostProcessor, SmartIni
     }
 
     public Advisor outside(CacheOperationSource source, int order) {
-        return advisor(advice(source).pointcut(false), advice(source)::outside, order);
+        return ordered(new Outside(advice(source)), order);
     }
 
     public Advisor inside(CacheOperationSource source, int order) {
-        return advisor(advice(source).pointcut(true), advice(source)::inside, order);
+        return ordered(
+                new DefaultPointcutAdvisor(advice(source).pointcut(true), (MethodInterceptor) advice(source)::inside),
+                order);
     }
 
     private CachingAdvice advice(CacheOperationSource source) {
@@ -118,8 +127,7 @@ public final class CachingAdvisors implements BeanFactoryPostProcessor, SmartIni
         return advice;
     }
 
-    private static Advisor advisor(Pointcut pointcut, MethodInterceptor interceptor, int order) {
-        DefaultPointcutAdvisor advisor = new DefaultPointcutAdvisor(pointcut, interceptor);
+    private static Advisor ordered(DefaultPointcutAdvisor advisor, int order) {
         advisor.setOrder(order);
         return advisor;
     }

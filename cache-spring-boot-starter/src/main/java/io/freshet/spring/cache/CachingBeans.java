@@ -13,6 +13,7 @@ import org.springframework.cache.interceptor.CacheResolver;
 import org.springframework.cache.interceptor.KeyGenerator;
 import org.springframework.cache.interceptor.SimpleCacheResolver;
 import org.springframework.context.expression.BeanFactoryResolver;
+import org.springframework.core.task.TaskDecorator;
 import org.springframework.expression.spel.support.StandardEvaluationContext;
 import org.springframework.expression.spel.support.StandardTypeLocator;
 import org.springframework.transaction.interceptor.TransactionAttributeSource;
@@ -23,15 +24,19 @@ final class CachingBeans {
     final CacheInterceptor spring;
     final CacheOperationSource source;
     final FreshetCacheManager freshet;
+    final ScannedFilters filters;
+    final TaskDecorators context;
     final StandardEvaluationContext expressions = new StandardEvaluationContext();
 
     private final ConfigurableBeanFactory beans;
 
-    CachingBeans(ConfigurableBeanFactory beans, CacheInterceptor spring) {
+    CachingBeans(ConfigurableBeanFactory beans, CacheInterceptor spring, ScannedFilters filters) {
         this.beans = beans;
         this.spring = spring;
         source = requireNonNull(spring.getCacheOperationSource());
         freshet = beans.getBean(FreshetCacheManager.BEAN_NAME, FreshetCacheManager.class);
+        this.filters = filters;
+        context = new TaskDecorators(beans.getBeanProvider(TaskDecorator.class));
         expressions.setBeanResolver(new BeanFactoryResolver(beans));
         expressions.setTypeLocator(new StandardTypeLocator(beans.getBeanClassLoader()));
     }

@@ -46,6 +46,15 @@ final class Call {
         return resolved.computeIfAbsent(operation, resolver);
     }
 
+    /** The same call with nothing resolved yet, and with its arguments as they are now. */
+    Call afresh() {
+        return new Call(method, invocation, target);
+    }
+
+    Object proxy() {
+        return ((ProxyMethodInvocation) invocation).getProxy();
+    }
+
     Method invoked() {
         return invocation.getMethod();
     }

@@ -1,5 +1,7 @@
 package io.freshet.spring.cache;
 
+import static java.util.Objects.requireNonNull;
+
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.List;
@@ -66,6 +68,15 @@ final class Operation {
 
     boolean isFixed() {
         return fixedCaches != null;
+    }
+
+    SpringCache firstFixedCache() {
+        return requireNonNull(fixedCaches).get(0);
+    }
+
+    /** Equal for operations that make the same key of a call. */
+    List<String> keySource() {
+        return List.of(declared.getKey(), declared.getKeyGenerator());
     }
 
     Collection<? extends Cache> allCaches(Call call) {

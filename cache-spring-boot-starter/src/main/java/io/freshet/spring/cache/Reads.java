@@ -3,16 +3,18 @@ package io.freshet.spring.cache;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.freshet.node.Absences;
 import io.freshet.node.Fill;
 import io.freshet.node.LoadFrame;
-import io.freshet.node.Loader;
 import io.freshet.node.TieredCache.Reading;
+import io.freshet.runtime.Futures;
 import io.freshet.spring.cache.Returns.Result;
 import io.freshet.spring.cache.Returns.Setting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -39,16 +41,26 @@ final class Reads implements CachedMethod.Reader {
     private final ValueType type;
     private final Returns returns;
     private final Tagging tagging;
+    private final Filtering filtering;
+    private final KeyCheck keyCheck;
 
     /** Set for the usual method, which has one operation on one cache. */
     private final @Nullable SpringCache soleCache;
 
-    Reads(List<Operation> operations, ValueTypes types, Returns returns, Tagging tagging) {
+    Reads(
+            List<Operation> operations,
+            ValueTypes types,
+            Returns returns,
+            Tagging tagging,
+            Filtering filtering,
+            KeyCheck keyCheck) {
         this.operations = operations;
         this.types = types;
         this.type = types.declare(returns.valueType());
         this.returns = returns;
         this.tagging = tagging;
+        this.filtering = filtering;
+        this.keyCheck = keyCheck;
         this.soleCache =
                 operations.size() == 1 && !returns.isAsync() ? operations.get(0).soleCache() : null;
     }
@@ -95,7 +107,7 @@ final class Reads implements CachedMethod.Reader {
                 return completedFuture(new Result(returns.resultOf(hit.value())));
             }
             CompletableFuture<Stored> stored = places.size() == 1
-                    ? load(call, places, 0, setting, setting.outer())
+                    ? load(call, places, 0, setting, setting.outer(), false)
                     : find(call, places, 0, setting);
             return stored.thenApply(found -> new Result(returns.resultOf(found.value())));
         });
@@ -104,7 +116,7 @@ final class Reads implements CachedMethod.Reader {
     /** As in Spring, a hit in one cache fills no other. */
     private CompletableFuture<Stored> find(Call call, List<Place> places, int index, Setting setting) {
         if (index == places.size()) {
-            return load(call, places, 0, setting, setting.outer());
+            return load(call, places, 0, setting, setting.outer(), false);
         }
         Place place = places.get(index);
         return place.cache()
@@ -114,20 +126,37 @@ final class Reads implements CachedMethod.Reader {
                         .orElseGet(() -> find(call, places, index + 1, setting)));
     }
 
-    /** Each place's loader loads the next place, and the last one's calls the method, so that all are fenced. */
+    /**
+     * Each place's loader loads the next place, and the last one's calls the method, so that all are fenced.
+     *
+     * @param within whether an earlier place's load has left the caller's thread
+     */
     private CompletableFuture<Stored> load(
-            Call call, List<Place> places, int index, Setting setting, @Nullable LoadFrame outer) {
+            Call call, List<Place> places, int index, Setting setting, @Nullable LoadFrame outer, boolean within) {
         Place place = places.get(index);
-        Loader<Object, Stored> loader = (keys, frame) -> {
-            CompletableFuture<Result> result = index + 1 == places.size()
-                    ? setting.await().of(call.proceed(), frame)
-                    : load(call, places, index + 1, setting, frame)
+        MethodLoader loader = (keys, frame, moved) -> {
+            boolean elsewhere = within || moved;
+            Futures.Step<Result> next = () -> index + 1 == places.size()
+                    ? setting.await()
+                            .of(
+                                    elsewhere ? OuterTransaction.proceed(call, call.givenArguments()) : call.proceed(),
+                                    frame)
+                    : load(call, places, index + 1, setting, frame, elsewhere)
                             .thenApply(inner -> new Result(returns.resultOf(inner.value())));
-            return result.thenApply(loaded -> Map.of(place.key().canonical(), fill(call, place, loaded.get())));
+            Function<Result, Map<Object, Fill<Stored>>> fills =
+                    loaded -> Map.of(place.key().canonical(), fill(call, place, loaded.get()));
+            return elsewhere
+                    ? keyCheck.around(call, now -> places(now).equals(places), next, fills)
+                    : next.start().thenApply(fills);
         };
+        // A refresh must reach the method, and not renew one cache's old value from the next one's.
+        Reading<Stored> reading = within
+                ? new Reading<>(stored -> false, returns.isAsync(), outer, null)
+                : place.reading(returns.isAsync(), outer);
+        Absences<Object, Stored> absences = index == 0 ? filtering.absences(place.cache(), call, type) : null;
         return place.cache()
                 .tiers
-                .read(place.key().canonical(), loader, null, place.reading(returns.isAsync(), outer))
+                .read(place.key().canonical(), loader, absences, reading)
                 .thenApply(read -> requireNonNull(read.value()));
     }
 

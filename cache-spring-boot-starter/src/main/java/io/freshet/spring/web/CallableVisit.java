@@ -1,5 +1,6 @@
 package io.freshet.spring.web;
 
+import io.freshet.Watch;
 import io.freshet.node.Binding;
 import io.freshet.node.Visit;
 import java.util.concurrent.Callable;
@@ -10,15 +11,22 @@ import org.springframework.web.context.request.async.CallableProcessingIntercept
 /** Takes a visit along to the thread that runs a controller's {@code Callable}, as Spring does with its session. */
 final class CallableVisit implements CallableProcessingInterceptor {
     private final Visit visit;
+    private final StaleMark stale;
     private @Nullable Binding binding;
 
-    CallableVisit(Visit visit) {
+    CallableVisit(Visit visit, StaleMark stale) {
         this.visit = visit;
+        this.stale = stale;
     }
 
     @Override
     public <T> void preProcess(NativeWebRequest request, Callable<T> task) {
-        binding = visit.bind();
+        Binding visiting = visit.bind();
+        Watch reads = stale.watch(() -> {});
+        binding = () -> {
+            reads.close();
+            visiting.close();
+        };
     }
 
     @Override

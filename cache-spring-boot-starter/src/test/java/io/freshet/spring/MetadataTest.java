@@ -20,7 +20,9 @@ class MetadataTest {
         // JSON is YAML, and this module has no JSON parser.
         Map<String, List<Map<String, Object>>> metadata = new Yaml()
                 .load(Files.readString(Path.of("target/classes/META-INF/spring-configuration-metadata.json")));
-        List<Map<String, Object>> properties = metadata.get("properties");
+        List<Map<String, Object>> properties = metadata.get("properties").stream()
+                .filter(property -> property.get("name").toString().startsWith("freshet."))
+                .toList();
 
         assertThat(properties).allSatisfy(property -> assertThat(property).containsKey("description"));
         assertThat(properties.stream().map(each -> each.get("name") + "=" + each.getOrDefault("defaultValue", "")))

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.freshet.node.CacheSettings;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -168,5 +172,63 @@ class SettingsByCacheTest {
         assertThat(settings.of("any").ttl()).hasHours(1);
         assertThat(settings.of("any").l1Entries()).isEqualTo(7);
         assertThat(settings.of("own").ttl()).hasMinutes(2);
+    }
+
+    private static final Map<String, Object> SHIELDS = Map.of(
+            "ttl-jitter", "0.3",
+            "max-ttl", "7200",
+            "refresh-ahead", "0.2",
+            "serve-expired", "5m",
+            "stale-if-error", "600",
+            "load-timeout", "250ms",
+            "max-value-size", "2KB",
+            "compress-above", "3KB",
+            "warm-up-keys", "77");
+
+    private static Bound bindUnder(String prefix, Map<String, Object> settings, boolean asVariables) {
+        Map<String, Object> variables = new HashMap<>();
+        List<String> file = new ArrayList<>();
+        settings.forEach((name, value) -> {
+            variables.put((prefix + name).replaceAll("[.-]", "_").toUpperCase(Locale.ROOT), value);
+            file.add(prefix + name + '=' + value);
+        });
+        return asVariables ? bind(variables) : bind(Map.of(), file.toArray(String[]::new));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"defaults, false", "defaults, true", "caches.top-sellers, false", "caches.top-sellers, true"})
+    void theShieldsAreBound(String scope, boolean asVariables) {
+        CacheSettings settings = bindUnder("freshet." + scope + '.', SHIELDS, asVariables)
+                .settings()
+                .of("top-sellers");
+
+        assertThat(settings.ttl()).hasHours(1);
+        assertThat(settings.ttlJitter()).isEqualTo(0.3);
+        assertThat(settings.maxTtl()).hasHours(2);
+        assertThat(settings.refreshAhead()).isEqualTo(0.2);
+        assertThat(settings.serveExpired()).hasMinutes(5);
+        assertThat(settings.staleIfError()).hasMinutes(10);
+        assertThat(settings.loadTimeout()).hasMillis(250);
+        assertThat(settings.maxValueBytes()).isEqualTo(2048);
+        assertThat(settings.compressAbove()).isEqualTo(3072);
+        assertThat(settings.warmUpKeys()).isEqualTo(77);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false", "true"})
+    void theLimitsOnLoadsTheFilterAndConsistencyAreBound(boolean asVariables) {
+        Bound bound = bindUnder(
+                "freshet.",
+                Map.of(
+                        "loads.max-per-second", "50",
+                        "loads.lock-time", "7s",
+                        "caches.top-sellers.bloom-filter", "true",
+                        "caches.top-sellers.consistency", "strong"),
+                asVariables);
+
+        assertThat(bound.properties().loads().maxPerSecond()).isEqualTo(50);
+        assertThat(bound.properties().loads().lockTime()).hasSeconds(7);
+        assertThat(bound.properties().caches().values()).singleElement().matches(FreshetProperties.Cache::bloomFilter);
+        assertThat(bound.settings().of("top-sellers").consistency()).isEqualTo(CacheSettings.Consistency.STRONG);
     }
 }

@@ -9,6 +9,7 @@ import io.freshet.FreshetCache;
 import io.freshet.Read;
 import io.freshet.Source;
 import io.freshet.setup.Connections;
+import io.freshet.spring.annotation.CacheFilter;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 
 /** {@code spring.cache.type=none}. */
@@ -87,6 +89,22 @@ class SwitchedOffTest {
                     }))
                     .isCompletedExceptionally();
         });
+    }
+
+    static class Filtered {
+        @Cacheable("filtered")
+        @CacheFilter("noSuchBean")
+        public String find(long id) {
+            return "found";
+        }
+    }
+
+    @Test
+    void aFilterIsIgnored() {
+        withoutDatabase
+                .withBean(Filtered.class)
+                .run(context ->
+                        assertThat(context.getBean(Filtered.class).find(1)).isEqualTo("found"));
     }
 
     @Test

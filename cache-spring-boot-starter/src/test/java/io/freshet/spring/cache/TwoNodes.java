@@ -61,7 +61,22 @@ abstract class TwoNodes {
         settings.put("freshet.caches.remote.levels", "l2");
         settings.put("freshet.caches.small.levels", "l1");
         settings.put("freshet.caches.small.l1-entries", 10);
-        a = new App(settings, Provider.Beans.class);
+        settings.put("freshet.caches.brief.ttl", "1s");
+        settings.put("freshet.caches.sliding.ttl", "1s");
+        settings.put("freshet.caches.sliding.max-ttl", "1h");
+        settings.put("freshet.caches.briefly-absent.absent-ttl", "1s");
+        settings.put("freshet.caches.ahead.ttl", "10s");
+        settings.put("freshet.caches.ahead.refresh-ahead", 0.9);
+        settings.put("freshet.caches.expiring.ttl", "100ms");
+        settings.put("freshet.caches.expiring.serve-expired", "5m");
+        settings.put("freshet.caches.also-expiring.ttl", "100ms");
+        settings.put("freshet.caches.also-expiring.serve-expired", "5m");
+        settings.put("freshet.caches.fallback.ttl", "100ms");
+        settings.put("freshet.caches.fallback.stale-if-error", "5m");
+        settings.put("freshet.caches.impatient.load-timeout", "100ms");
+        settings.put("freshet.caches.moved.load-timeout", "1m");
+        settings.put("freshet.caches.narrow.max-value-size", "1KB");
+        a = new App(settings, Provider.Beans.class, Tenants.class);
         settings.put("freshet.publisher.enabled", false);
         b = another(Provider.Beans.class);
         Servers.shared().postgres().execute(database, """
@@ -134,6 +149,10 @@ abstract class TwoNodes {
 
     /** Starts a read, and returns once it has ended or waits for another's load. */
     static <T> CompletableFuture<T> waiting(Supplier<T> read) {
+        return waitingIn("Loads$Waiter", "await", read);
+    }
+
+    static <T> CompletableFuture<T> waitingIn(String className, String method, Supplier<T> read) {
         AtomicReference<Thread> thread = new AtomicReference<>();
         CompletableFuture<T> result = CompletableFuture.supplyAsync(read, job -> {
             thread.set(new Thread(job));
@@ -143,8 +162,8 @@ abstract class TwoNodes {
                 "the reader waits",
                 () -> result.isDone()
                         || Stream.of(thread.get().getStackTrace())
-                                .anyMatch(frame -> frame.getClassName().endsWith("Loads$Waiter")
-                                        && frame.getMethodName().equals("await")));
+                                .anyMatch(frame -> frame.getClassName().endsWith(className)
+                                        && frame.getMethodName().equals(method)));
         return result;
     }
 }

@@ -1,6 +1,7 @@
 package com.example.shop;
 
 import io.freshet.spring.annotation.CacheEvictTags;
+import io.freshet.spring.annotation.CacheFilter;
 import io.freshet.spring.annotation.CacheTags;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +20,7 @@ public class Catalogue {
     }
 
     @Cacheable("products")
+    @CacheFilter("productIds")
     @Transactional(readOnly = true)
     public Optional<Product> find(long id) {
         return products.findById(id);

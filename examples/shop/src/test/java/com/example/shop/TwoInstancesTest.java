@@ -40,7 +40,7 @@ class TwoInstancesTest {
             Map<String, String> settings = SERVERS.springProperties(DATABASE);
             settings.put("server.address", "127.0.0.1");
             settings.put("server.port", "0");
-            settings.put("management.endpoints.web.exposure.include", "caches");
+            settings.put("management.endpoints.web.exposure.include", "caches,hotkeys");
             // Longer than any test waits, so that only an invalidation can end an entry.
             settings.put("freshet.max-staleness", "5m");
             settings.put("freshet.defaults.absent-ttl", "5m");
@@ -86,6 +86,13 @@ class TwoInstancesTest {
                     .retrieve()
                     .body(Shown[].class);
             return Stream.of(products).map(Shown::name).toList();
+        }
+
+        String hotKeys(String query) {
+            return http.get()
+                    .uri("/actuator/hotkeys/products" + query)
+                    .retrieve()
+                    .requiredBody(String.class);
         }
 
         double hits() {
@@ -187,5 +194,20 @@ class TwoInstancesTest {
         writer.delete("/actuator/caches/products");
 
         awaitCached("Stool", () -> reader.name(id));
+    }
+
+    @Test
+    void actuatorListsTheHotKeys() {
+        long id = writer.add("Table", "furniture");
+        awaitCached("Table", () -> reader.name(id));
+        long other = writer.add("Desk", "furniture");
+        awaitCached("Desk", () -> reader.name(other));
+
+        assertThat(reader.hotKeys("")).contains("{\"key\":\"" + id + "\",\"reads\":");
+        assertThat(reader.hotKeys("?limit=1")).containsOnlyOnce("\"key\"");
+        for (String bad : List.of("0", "100001", "many")) {
+            assertThatThrownBy(() -> reader.hotKeys("?limit=" + bad))
+                    .isInstanceOf(HttpClientErrorException.BadRequest.class);
+        }
     }
 }

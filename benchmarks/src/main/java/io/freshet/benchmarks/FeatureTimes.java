@@ -4,10 +4,12 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.freshet.Freshet;
 import io.freshet.FreshetCache;
+import io.freshet.KeyScan;
 import io.freshet.TypeOf;
 import io.freshet.benchmarks.Catalogue.Product;
 import io.freshet.spring.annotation.CacheEvictEach;
 import io.freshet.spring.annotation.CacheEvictTags;
+import io.freshet.spring.annotation.CacheFilter;
 import io.freshet.spring.annotation.CacheTags;
 import io.freshet.spring.annotation.CacheableEach;
 import java.time.Duration;
@@ -24,11 +26,13 @@ import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -73,6 +77,26 @@ final class FeatureTimes {
             return each(ids, value);
         }
 
+        @CacheableEach(cache = "annotated-l2")
+        public Map<Long, List<Product>> getAllFromRedis(Collection<Long> ids) {
+            return each(ids, value);
+        }
+
+        @Cacheable("annotated-filtered")
+        @CacheFilter("existing")
+        public @Nullable List<Product> getFiltered(long id) {
+            return null;
+        }
+
+        @Cacheable("annotated-timed")
+        public List<Product> getWithTimeout(long id) {
+            return value;
+        }
+
+        @Transactional
+        @CacheEvict("annotated-strong")
+        public void evictStrongly(long id) {}
+
         @Transactional
         @CachePut(cacheNames = "annotated", key = "#id")
         public List<Product> put(long id) {
@@ -90,6 +114,17 @@ final class FeatureTimes {
         @Transactional
         @CacheEvictTags("'all'")
         public void evictTag() {}
+    }
+
+    /** The keys behind the Bloom filters. */
+    public static class Scans {
+        static final KeyScan<Long> KEYS =
+                each -> LongStream.range(-1_000_000, 0).forEach(each::accept);
+
+        @Bean
+        KeyScan<Long> existing() {
+            return KEYS;
+        }
     }
 
     private record Feature(String name, LongConsumer annotated, LongConsumer typed) {}
@@ -112,10 +147,14 @@ final class FeatureTimes {
                 "l2",
                 "freshet.caches.typed-l2.levels",
                 "l2"));
+        for (String kind : List.of("annotated", "typed")) {
+            settings.put("freshet.caches." + kind + "-timed.load-timeout", "1s");
+            settings.put("freshet.caches." + kind + "-strong.consistency", "strong");
+        }
         Map<String, String> rows = new LinkedHashMap<>();
         for (int products : new int[] {1, 300}) {
             settings.put("spring.application.name", "of " + products);
-            try (ConfigurableApplicationContext context = Application.start(settings, Annotated.class)) {
+            try (ConfigurableApplicationContext context = Application.start(settings, Annotated.class, Scans.class)) {
                 for (Feature feature : features(
                         context,
                         LongStream.range(0, products).mapToObj(Product::of).toList())) {
@@ -142,6 +181,10 @@ final class FeatureTimes {
         FreshetCache<Long, List<Product>> typed = freshet.cache("typed", Long.class, type);
         FreshetCache<Long, List<Product>> tagged = typed.tagged((id, list) -> List.of("all"));
         FreshetCache<Long, List<Product>> inRedis = freshet.cache("typed-l2", Long.class, type);
+        FreshetCache<Long, List<Product>> filtered =
+                freshet.cache("typed-filtered", Long.class, type).filtered(Scans.KEYS);
+        FreshetCache<Long, List<Product>> timed = freshet.cache("typed-timed", Long.class, type);
+        FreshetCache<Long, List<Product>> strong = freshet.cache("typed-strong", Long.class, type);
         var transactions = context.getBean(TransactionTemplate.class);
         Consumer<Runnable> commit = write -> transactions.executeWithoutResult(status -> write.run());
         List<Long> batch = LongStream.range(0, BATCH).boxed().toList();
@@ -166,6 +209,14 @@ final class FeatureTimes {
                         call -> annotated.getFromRedis(L2_IDS + call % KEYS),
                         call -> inRedis.get(L2_IDS + call % KEYS, id -> value)),
                 new Feature(
+                        "100 L2 hits in a batch",
+                        call -> annotated.getAllFromRedis(batch),
+                        call -> inRedis.getAll(batch, ids -> each(ids, value))),
+                new Feature(
+                        "An absent key, by a filter of a million",
+                        call -> annotated.getFiltered(unusedIds.incrementAndGet()),
+                        call -> filtered.get(unusedIds.incrementAndGet(), id -> null)),
+                new Feature(
                         "Miss and fill",
                         call -> annotated.get(unusedIds.incrementAndGet()),
                         call -> typed.get(unusedIds.incrementAndGet(), id -> value)),
@@ -175,6 +226,10 @@ final class FeatureTimes {
                         call -> typed.async()
                                 .get(unusedIds.incrementAndGet(), id -> completedFuture(value))
                                 .join()),
+                new Feature(
+                        "Miss and fill, with a timeout",
+                        call -> annotated.getWithTimeout(unusedIds.incrementAndGet()),
+                        call -> timed.get(unusedIds.incrementAndGet(), id -> value)),
                 new Feature(
                         "A transaction that puts",
                         call -> annotated.put(call % KEYS),
@@ -190,7 +245,11 @@ final class FeatureTimes {
                 new Feature(
                         "The same, a tag",
                         call -> annotated.evictTag(),
-                        call -> commit.accept(() -> freshet.invalidateTags(List.of("all")))));
+                        call -> commit.accept(() -> freshet.invalidateTags(List.of("all")))),
+                new Feature(
+                        "The same, a key of a strong cache",
+                        call -> annotated.evictStrongly(call % KEYS),
+                        call -> commit.accept(() -> strong.invalidate(call % KEYS))));
     }
 
     private static Map<Long, List<Product>> each(Collection<Long> ids, List<Product> value) {

@@ -61,8 +61,8 @@ public interface Freshet {
     int warmUp(Duration limit);
 
     /**
-     * Tells the listener the cache's name whenever a read that this thread begins gets a {@linkplain Read#stale stale}
-     * answer, until the watch is closed. For an asynchronous read, that may be on another thread.
+     * Tells the listener the cache's name whenever a read gets a {@linkplain Read#stale stale} answer. It covers the
+     * reads that this thread begins until the watch is closed. An asynchronous one may tell it later, on another thread.
      */
     Watch onStaleAnswer(Consumer<String> listener);
 

@@ -1,6 +1,7 @@
 package io.freshet.node;
 
 import io.freshet.runtime.Pace;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param outerLoad the load whose loader is reading
  * @param inSession whether, outside a transaction, the thread holds a session that may repeat earlier reads
  * @param start from before its transaction or session could read anything, if it has one and that moment is known
- * @param watch is told of its stale answers
+ * @param watch is told the cache's name for a stale answer
  * @param async whether its loader returns a future
  * @param floor the reader must see every write before this time, whatever the bound allows
  */
@@ -21,7 +22,7 @@ record Caller(
         long floor,
         boolean async,
         Pace pace,
-        StaleWatch watch) {
+        Consumer<String> watch) {
     /** Returns a moment before the data that it reads from now on could have been read, or null if there is none. */
     @Nullable
     Stamp stamp(Guard guard) {

@@ -19,12 +19,13 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ThreadLocalUsage") // One set for each node: a load of one is nothing to another.
 final class Callers {
+
     private final Transactions transactions;
     private final Pace nonBlocking;
     private final ThreadLocal<@Nullable LoadFrame> loads = new ThreadLocal<>();
     private final ThreadLocal<@Nullable Visit> visits = new ThreadLocal<>();
     private final ThreadLocal<List<Change>> changes = ThreadLocal.withInitial(List::of);
-    private final ThreadLocal<StaleWatch> watches = ThreadLocal.withInitial(() -> StaleWatch.NOBODY);
+    private final ThreadLocal<Consumer<String>> watches = ThreadLocal.withInitial(() -> cache -> {});
     private final AtomicInteger particular = new AtomicInteger();
 
     Callers(Transactions transactions, Pace nonBlocking) {
@@ -79,17 +80,13 @@ final class Callers {
 
     /** For a load that outlives its read. It keeps the start, in case the loader holds on to the reader's snapshot. */
     Caller detached(Caller caller, boolean async) {
-        return new Caller(null, null, false, caller.start(), caller.floor(), async, nonBlocking, StaleWatch.NOBODY);
+        return new Caller(null, null, false, caller.start(), caller.floor(), async, nonBlocking, cache -> {});
     }
 
     Watch watch(Consumer<String> listener) {
-        StaleWatch outer = watches.get();
-        StaleWatch watch = new StaleWatch(outer, listener);
-        watches.set(watch);
-        return () -> {
-            watch.end();
-            watches.set(outer);
-        };
+        Consumer<String> outer = watches.get();
+        watches.set(listener.andThen(outer));
+        return () -> watches.set(outer);
     }
 
     @Nullable

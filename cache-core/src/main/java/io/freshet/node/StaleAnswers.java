@@ -84,7 +84,7 @@ final class StaleAnswers<K, V> {
                 lookups.get(i).answerAs(twins.get(i));
             }
             meters.staleAnswers.increment(twins.size());
-            caller.watch().tell(levels.cache);
+            caller.watch().accept(levels.cache);
             return true;
         });
     }

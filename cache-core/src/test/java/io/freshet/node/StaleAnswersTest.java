@@ -130,7 +130,7 @@ class StaleAnswersTest {
     }
 
     @Test
-    void aWatchHearsOfThemUntilItIsClosed() {
+    void aWatchHearsOfThoseForReadsThatBeganWhileItWasOpen() {
         List<String> heard = new ArrayList<>();
         rig.pass(ofSeconds(3));
         CompletableFuture<String> loading = new CompletableFuture<>();
@@ -141,8 +141,9 @@ class StaleAnswersTest {
             late = cache.async().get("k", key -> loading);
         }
         loading.completeExceptionally(down);
+        read();
 
         assertThat(late).isCompletedWithValue("old");
-        assertThat(heard).containsExactly("cache");
+        assertThat(heard).containsExactly("cache", "cache");
     }
 }

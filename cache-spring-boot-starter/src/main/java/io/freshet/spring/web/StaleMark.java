@@ -3,6 +3,8 @@ package io.freshet.spring.web;
 import io.freshet.Freshet;
 import io.freshet.Watch;
 import jakarta.servlet.http.HttpServletResponse;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** Notes whether one request got a stale answer. Any thread may tell it, but only the response's own adds the header. */
 final class StaleMark {
@@ -22,15 +24,17 @@ final class StaleMark {
      */
     @SuppressWarnings("ReferenceEquality")
     Watch watch(Runnable atOnce) {
-        Thread own = Thread.currentThread();
-        Watch scope = freshet.onStaleAnswer(cache -> {
-            if (Thread.currentThread() == own) {
+        AtomicReference<@Nullable Thread> watching = new AtomicReference<>(Thread.currentThread());
+        Watch reads = freshet.onStaleAnswer(cache -> {
+            stale = true;
+            if (watching.get() == Thread.currentThread()) {
                 atOnce.run();
             }
         });
-        // Never closed, since a future may fail after its controller has returned. It leaves the thread with the scope.
-        var unused = freshet.onStaleAnswer(cache -> stale = true);
-        return scope;
+        return () -> {
+            watching.set(null);
+            reads.close();
+        };
     }
 
     void addTo(HttpServletResponse response) {

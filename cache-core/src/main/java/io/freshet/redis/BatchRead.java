@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** One command that reads entries and their buckets' marks, which makes the two atomic. For one thread at a time. */
 final class BatchRead {
 
-    static final int LOCK_ARGUMENTS = 5;
+    static final int LOCK_ARGUMENTS = 7;
     static final byte[] NO_LOCK = Script.argument(-1);
 
     /** Well within what Lua can unpack, and short enough not to hold up the server. */
@@ -60,11 +60,11 @@ final class BatchRead {
     }
 
     /** Neither blocks nor throws. */
-    CompletableFuture<?> send(@Nullable LockRequest locks, byte[] lockSuffix, byte[] token) {
+    CompletableFuture<?> send(@Nullable LockRequest locks, long fingerprint, byte[] token) {
         byte[][] keys = names.toArray(byte[][]::new);
         reply = Futures.attempt(() -> locks == null
                 ? commands.mget(keys).toCompletableFuture().thenApply(BatchRead::values)
-                : Script.READ.run(commands, keys, arguments(locks, lockSuffix, token)));
+                : Script.READ.run(commands, keys, arguments(locks, fingerprint, token)));
         return reply;
     }
 
@@ -74,14 +74,16 @@ final class BatchRead {
         return values;
     }
 
-    private byte[][] arguments(LockRequest locks, byte[] lockSuffix, byte[] token) {
+    private byte[][] arguments(LockRequest locks, long fingerprint, byte[] token) {
         byte[][] arguments = new byte[LOCK_ARGUMENTS + names.size()][];
         Arrays.fill(arguments, NO_LOCK);
-        arguments[0] = lockSuffix;
+        arguments[0] = RedisKeys.lockSuffix(fingerprint);
         arguments[1] = token;
         arguments[2] = Script.argument(locks.asOf());
         arguments[3] = Script.argument(locks.leaseMillis());
         arguments[4] = Script.argument(locks.always() ? 1 : 0);
+        arguments[5] = EntryFormat.fingerprint(fingerprint);
+        arguments[6] = Script.argument(shard.redisMillis());
         for (Wanted each : wanted) {
             arguments[LOCK_ARGUMENTS + each.entryIndex()] =
                     Script.argument(locks.lastInvalidated().applyAsLong(each.key()));

@@ -39,6 +39,11 @@ final class EntryFormat {
                 .array();
     }
 
+    /** As an entry holds it, for a script to compare. */
+    static byte[] fingerprint(long fingerprint) {
+        return ByteBuffer.allocate(Long.BYTES).putLong(fingerprint).array();
+    }
+
     /** Returns null for anything that is not an entry of this format. */
     static @Nullable Entry decode(byte @Nullable [] bytes, long redisMillis) {
         if (bytes == null || bytes.length < HEADER_BYTES || bytes[0] != FORMAT) {

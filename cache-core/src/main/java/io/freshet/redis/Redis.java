@@ -1,5 +1,7 @@
 package io.freshet.redis;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import io.freshet.MisconfigurationException;
 import io.freshet.log.Namespace;
 import io.freshet.runtime.Clock;
@@ -114,11 +116,10 @@ public final class Redis implements AutoCloseable {
     private void route(Map<Integer, Address> primaries, Consumer<Shard> beforeWatching) {
         @Nullable Shard[] next = new Shard[RedisKeys.BUCKETS];
         Map<Address, Shard> retired = new HashMap<>(shards);
-        Map<Address, Integer> oneBucketOfEach = new HashMap<>();
-        primaries.forEach((bucket, address) -> oneBucketOfEach.putIfAbsent(address, bucket));
-        oneBucketOfEach.forEach((address, bucket) -> {
+        Map<Address, List<Integer>> owned = primaries.keySet().stream().collect(groupingBy(primaries::get));
+        owned.forEach((address, buckets) -> {
             Shard shard = shards.computeIfAbsent(address, at -> new Shard(at, connector, access, clock));
-            shard.checkWith(keysOfOneGroup(bucket));
+            shard.checkWith(keysByGroup(buckets));
             if (retired.remove(address) == null) {
                 beforeWatching.accept(shard);
                 shard.watch(scheduler);
@@ -131,8 +132,12 @@ public final class Redis implements AutoCloseable {
     }
 
     /** Outside a cluster they are of two slots, which a cluster's node that is taken for a single server refuses. */
-    private byte[][] keysOfOneGroup(int bucket) {
-        return cluster ? new byte[][] {unusedKeys.mark(bucket)} : new byte[][] {unusedKeys.mark(0), unusedKeys.mark(1)};
+    private List<byte[][]> keysByGroup(List<Integer> buckets) {
+        return cluster
+                ? buckets.stream()
+                        .map(bucket -> new byte[][] {unusedKeys.mark(bucket)})
+                        .toList()
+                : List.<byte[][]>of(new byte[][] {unusedKeys.mark(0), unusedKeys.mark(1)});
     }
 
     /** Also closes every connection. */

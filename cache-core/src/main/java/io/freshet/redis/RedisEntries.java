@@ -12,7 +12,6 @@ import io.freshet.shared.LockRequest;
 import io.freshet.shared.SharedEntries;
 import io.freshet.shared.Shelf;
 import io.lettuce.core.api.async.RedisAsyncCommands;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -59,9 +58,8 @@ public final class RedisEntries implements SharedEntries {
         if (batches.isEmpty()) {
             return completedFuture(Map.of());
         }
-        byte[] lockSuffix = RedisKeys.lockSuffix(shelf.fingerprint());
         CompletableFuture<?> replies = CompletableFuture.allOf(batches.stream()
-                .map(batch -> batch.send(locks, lockSuffix, token))
+                .map(batch -> batch.send(locks, shelf.fingerprint(), token))
                 .toArray(CompletableFuture<?>[]::new));
         Duration limit = READ_LIMIT.plus(READ_LIMIT_PER_KEY.multipliedBy(keys.size()));
         // Not thenApply: the pace fails if its executor refuses the work.
@@ -148,9 +146,7 @@ public final class RedisEntries implements SharedEntries {
                 (commands, place, now) -> Script.EXTEND.run(
                         commands,
                         new byte[][] {place.key()},
-                        ByteBuffer.allocate(Long.BYTES)
-                                .putLong(shelf.fingerprint())
-                                .array(),
+                        EntryFormat.fingerprint(shelf.fingerprint()),
                         Script.argument(now),
                         Script.argument(ttlMillis),
                         Script.argument(shelf.lingerMillis())));

@@ -59,9 +59,13 @@ final class Refusals {
         return isReply(failure, "ASK ") || isReply(failure, "TRYAGAIN");
     }
 
-    /** Whether the reply only says that the keys are elsewhere. */
+    /** Whether the reply only says that one slot's keys are elsewhere, or nowhere. */
     static boolean isRedirection(Throwable failure) {
-        return isMigration(failure) || isReply(failure, "MOVED ");
+        return isMigration(failure) || isReply(failure, "MOVED ") || isReply(failure, "CLUSTERDOWN Hash slot");
+    }
+
+    static boolean isFull(Throwable failure) {
+        return isReply(failure, "OOM ");
     }
 
     private static boolean isReply(Throwable failure, String start) {

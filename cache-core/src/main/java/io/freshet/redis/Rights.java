@@ -20,13 +20,24 @@ final class Rights {
         byte[] key = unusedKeys[0];
         redis.mget(unusedKeys);
         redis.getrange(key, 0, 0);
-        redis.set(key, key, SetArgs.Builder.xx());
-        redis.setrange(key, 0, new byte[0]);
+        evenIfFull(() -> redis.set(key, key, SetArgs.Builder.xx()));
+        evenIfFull(() -> redis.setrange(key, 0, new byte[0]));
         redis.pexpire(key, 1);
         // This script, so that no read needs a second round to teach it to a new primary.
         byte[][] noLock = new byte[BatchRead.LOCK_ARGUMENTS + 1][];
         Arrays.fill(noLock, BatchRead.NO_LOCK);
         redis.eval(Script.READ.source, ScriptOutputType.MULTI, new byte[][] {key}, noLock);
         redis.evalsha(Script.READ.digest, ScriptOutputType.MULTI, new byte[][] {key}, noLock);
+    }
+
+    /** Redis checks the right before its memory, and a full one still answers reads. */
+    private static void evenIfFull(Runnable write) {
+        try {
+            write.run();
+        } catch (RuntimeException e) {
+            if (!Refusals.isFull(e)) {
+                throw e;
+            }
+        }
     }
 }

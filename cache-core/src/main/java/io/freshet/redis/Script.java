@@ -15,11 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A Lua script. It is sent in full only when the server does not know it. */
 final class Script<T> {
-    static final Script<List<byte @Nullable []>> READ = new Script<>(ScriptOutputType.MULTI, "lock.lua", "read.lua");
+    static final Script<List<byte @Nullable []>> READ =
+            new Script<>(ScriptOutputType.MULTI, "header.lua", "lock.lua", "read.lua");
     static final Script<Long> FILL = new Script<>(ScriptOutputType.INTEGER, "mark.lua", "lock.lua", "fill.lua");
-    static final Script<Long> KEEP = new Script<>(ScriptOutputType.INTEGER, "mark.lua", "keep.lua");
+    static final Script<Long> KEEP = new Script<>(ScriptOutputType.INTEGER, "header.lua", "mark.lua", "keep.lua");
     static final Script<Long> UNLOCK = new Script<>(ScriptOutputType.INTEGER, "lock.lua", "unlock.lua");
-    static final Script<Long> EXTEND = new Script<>(ScriptOutputType.INTEGER, "extend.lua");
+    static final Script<Long> EXTEND = new Script<>(ScriptOutputType.INTEGER, "header.lua", "extend.lua");
     static final Script<Long> SWEEP = new Script<>(ScriptOutputType.INTEGER, "mark.lua", "sweep.lua");
 
     final byte[] source;

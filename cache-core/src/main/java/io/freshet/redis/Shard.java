@@ -38,11 +38,12 @@ final class Shard implements AutoCloseable {
     private final Outage outage;
     private final Outage writes;
 
-    private volatile byte[][] unusedKeys = {};
+    private volatile List<byte[][]> unusedKeys = List.of();
     private volatile Scheduler.@Nullable Loop watch;
     private volatile @Nullable StatefulRedisConnection<byte[], byte[]> connection;
     private volatile @Nullable RedisAsyncCommands<byte[], byte[]> usable;
     private volatile long redisMillisAtOrigin;
+    private volatile boolean exercised;
 
     Shard(Address address, Connector connector, RedisURI access, Clock clock) {
         this.address = address;
@@ -53,9 +54,9 @@ final class Shard implements AutoCloseable {
         writes = new Outage(LOG, "Writing to Redis at " + address);
     }
 
-    /** Gives the checks keys that this primary owns, that one command may name together, and that never exist. */
-    void checkWith(byte[][] keys) {
-        unusedKeys = keys;
+    /** Gives the checks keys that this primary owns and that never exist, in groups that one command may name. */
+    void checkWith(List<byte[][]> groups) {
+        unusedKeys = groups;
     }
 
     /** The first check, on the caller's thread and before {@link #watch}. Only a misconfiguration is thrown. */
@@ -122,12 +123,12 @@ final class Shard implements AutoCloseable {
     private void check() {
         try {
             StatefulRedisConnection<byte[], byte[]> current = connection;
-            boolean opened = current == null;
             if (current == null) {
                 current = connect();
                 connection = current;
+                exercised = false;
             }
-            probe(current.sync(), opened);
+            probe(current.sync());
             List<byte[]> time = current.sync().time();
             long millis = number(time.get(0)) * 1000 + number(time.get(1)) / 1000;
             redisMillisAtOrigin = millis - NANOSECONDS.toMillis(clock.nanos());
@@ -139,18 +140,29 @@ final class Shard implements AutoCloseable {
         }
     }
 
-    private void probe(RedisCommands<byte[], byte[]> redis, boolean opened) {
-        byte[][] keys = unusedKeys;
-        try {
-            if (opened) {
-                Rights.exercise(redis, keys);
+    /** Any one of its slots will do, since some may have left or be leaving before the routes show it. */
+    private void probe(RedisCommands<byte[], byte[]> redis) {
+        RuntimeException gone = null;
+        boolean leaving = false;
+        for (byte[][] keys : unusedKeys) {
+            try {
+                if (!exercised) {
+                    Rights.exercise(redis, keys);
+                    exercised = true;
+                }
+                // A write that changes nothing. A demoted primary, or one that is still loading, refuses it.
+                redis.unlink(keys[0]);
+                return;
+            } catch (RuntimeException e) {
+                if (!Refusals.isRedirection(e)) {
+                    throw e;
+                }
+                leaving |= Refusals.isMigration(e);
+                gone = e;
             }
-            // A write that changes nothing. A demoted primary, or one that is still loading, refuses it.
-            redis.unlink(keys[0]);
-        } catch (RuntimeException e) {
-            if (!Refusals.isMigration(e)) {
-                throw e;
-            }
+        }
+        if (gone != null && !leaving) {
+            throw gone;
         }
     }
 

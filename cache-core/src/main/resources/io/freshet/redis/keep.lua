@@ -1,8 +1,9 @@
 -- KEYS: mark, entry. ARGV: asOf, the entry's bytes, TTL in milliseconds, the least asOf worth keeping.
 local since, through = read_mark(KEYS[1])
 local old = redis.call('MGET', KEYS[2])[1]
-if old and #old == #ARGV[2] and struct.unpack('>i8', old, 2) >= math.max(since or 0, tonumber(ARGV[4])) then
-  if struct.unpack('>i8', old, 18) < struct.unpack('>i8', ARGV[2], 18) then
+local as_of, expiry = read_header(old, string.sub(ARGV[2], 10, 17))
+if as_of and #old == #ARGV[2] and as_of >= math.max(since or 0, tonumber(ARGV[4])) then
+  if expiry < struct.unpack('>i8', ARGV[2], 18) then
     redis.call('SET', KEYS[2], string.sub(old, 1, 9) .. string.sub(ARGV[2], 10), 'PX', ARGV[3])
   end
   return 1

@@ -5,7 +5,8 @@ local USELESS = 'useless'
 ---@param token string
 ---@return boolean
 local function holds(lock, token)
-  local holder = redis.call('MGET', lock)[1]
+  -- Guarded, since a server that is handing the slot over refuses a key that it does not have.
+  local holder = redis.pcall('MGET', lock)[1]
   return holder and string.sub(holder, 1, 16) == token
 end
 

@@ -39,6 +39,8 @@ class RedisStandaloneTest extends RedisContract {
     @CsvSource({
         "-mget, 'mget'",
         "-set, 'set'",
+        "-setrange, 'setrange'",
+        "-pexpire, 'pexpire'",
         "-unlink, 'unlink'",
         "-eval, 'eval'",
         "-evalsha, 'evalsha'",

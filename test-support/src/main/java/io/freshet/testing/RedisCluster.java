@@ -2,6 +2,7 @@ package io.freshet.testing;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Three primaries and a replica of the first. It goes on serving the other slots while a primary is down. */
@@ -10,6 +11,11 @@ public record RedisCluster(List<SecureRedis> servers) implements FailoverRedis {
     private static final int SLOTS = 16_384;
 
     public static RedisCluster start(Certificate certificate) {
+        return start(certificate, server -> {});
+    }
+
+    /** Prepares each server before the others hear of it. */
+    public static RedisCluster start(Certificate certificate, Consumer<SecureRedis> prepare) {
         List<SecureRedis> servers = new ArrayList<>();
         for (int i = 0; i <= PRIMARIES; i++) {
             int busPort = Ports.free();
@@ -22,6 +28,7 @@ public record RedisCluster(List<SecureRedis> servers) implements FailoverRedis {
                     "cluster-replica-validity-factor 0",
                     // Gossip is as frequent as this is short.
                     "cluster-node-timeout 2000");
+            prepare.accept(server);
             server.order("CLUSTER", "SET-CONFIG-EPOCH", i + 1);
             if (i < PRIMARIES) {
                 server.order("CLUSTER", "ADDSLOTSRANGE", i * SLOTS / PRIMARIES, (i + 1) * SLOTS / PRIMARIES - 1);
@@ -73,14 +80,27 @@ public record RedisCluster(List<SecureRedis> servers) implements FailoverRedis {
         String owner = to.run("CLUSTER", "MYID");
         to.order("CLUSTER", "SETSLOT", slot, "IMPORTING", from.run("CLUSTER", "MYID"));
         from.order("CLUSTER", "SETSLOT", slot, "MIGRATING", owner);
-        meanwhile.run();
+        try {
+            meanwhile.run();
+        } finally {
+            moveKeys(from, to, keysIn(slot, from));
+            to.order("CLUSTER", "SETSLOT", slot, "NODE", owner);
+            from.order("CLUSTER", "SETSLOT", slot, "NODE", owner);
+        }
+    }
+
+    /** The keys of Freshet's that the server has in the slot. */
+    public List<String> keysIn(int slot, SecureRedis server) {
+        // Not by lines, since a lock's name holds a line feed.
+        return List.of(server.run("CLUSTER", "GETKEYSINSLOT", slot, 10_000).split("\n(?=freshet:)"));
+    }
+
+    /** Moves some keys of a slot that is on its way. */
+    public void moveKeys(SecureRedis from, SecureRedis to, List<String> keys) {
         List<Object> migrate = new ArrayList<>(List.of("MIGRATE", Ports.HOST, to.port(), "", 0, 30_000));
         migrate.addAll(List.of("AUTH2", SecureRedis.ADMIN, SecureRedis.ADMIN_PASSWORD, "KEYS"));
-        migrate.addAll(
-                from.run("CLUSTER", "GETKEYSINSLOT", slot, 10_000).lines().toList());
+        migrate.addAll(keys);
         from.order(migrate.toArray());
-        to.order("CLUSTER", "SETSLOT", slot, "NODE", owner);
-        from.order("CLUSTER", "SETSLOT", slot, "NODE", owner);
     }
 
     @Override

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Copy<V> {
     /** Caffeine's node, the map's entry, this object, its life, and the headers of a key and of an array. */
-    private static final int OVERHEAD_BYTES = 288;
+    private static final int OVERHEAD_BYTES = 320;
 
     private static final int BYTES_PER_FURTHER_PART = 96;
 

@@ -15,8 +15,8 @@ final class Tags {
     static final int MAX_PER_COPY = 10_000;
     static final Tags NONE = new Tags(List.of(), List.of(), new AtomicLong());
 
-    /** A token, its entry in the map, and the references to both. */
-    private static final int OVERHEAD_BYTES = 192;
+    /** A token, its entry in the map, the tag's text, and for a lone tag this object and its lists. */
+    private static final int OVERHEAD_BYTES = 352;
 
     final List<String> texts;
     private final List<Token> tokens;

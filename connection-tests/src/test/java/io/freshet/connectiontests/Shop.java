@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -44,6 +45,10 @@ final class Shop implements AutoCloseable {
     static class Application {}
 
     final ConfigurableApplicationContext context;
+
+    /** The ids that each query was for. */
+    final List<Set<Long>> queries = new CopyOnWriteArrayList<>();
+
     private final Freshet freshet;
     private final FreshetCache<Long, String> items;
     private final JdbcClient jdbc;
@@ -108,6 +113,7 @@ final class Shop implements AutoCloseable {
     }
 
     private Map<Long, String> load(Set<Long> ids) {
+        queries.add(Set.copyOf(ids));
         Set<Long> renamed =
                 jdbc.sql("SELECT id FROM shop.renamed").query(Long.class).set();
         return ids.stream().collect(toMap(id -> id, id -> renamed.contains(id) ? "new" : "old"));

@@ -72,7 +72,9 @@ public record RedisCluster(List<SecureRedis> servers) implements FailoverRedis {
     }
 
     private void setNodeTimeout(int millis) {
-        servers.forEach(server -> server.order("CONFIG", "SET", "cluster-node-timeout", millis));
+        servers.stream()
+                .filter(server -> server.run("PING").equals("PONG"))
+                .forEach(server -> server.order("CONFIG", "SET", "cluster-node-timeout", millis));
     }
 
     /** Moves a slot with its keys, as resharding does, and runs the step while it is on its way. */

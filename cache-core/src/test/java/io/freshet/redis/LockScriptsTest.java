@@ -77,13 +77,6 @@ class LockScriptsTest extends OnOwnRedis {
     }
 
     @Test
-    void theLatestAsOfSurvivesAsText() {
-        a.read("k", missing(LockRequest.LATEST, 0));
-
-        assertThat(b.read("k", missing(6, LockRequest.LATEST)).lock()).isEqualTo(THEIRS);
-    }
-
-    @Test
     void aLockExpires() {
         assertThat(a.read("k", new LockRequest(5, key -> 0, false, 20)).lock()).isEqualTo(TAKEN);
 

@@ -116,15 +116,16 @@ class ClusterBatchTest {
     }
 
     private static Set<Long> storedOn(List<SecureRedis> servers) {
-        Set<Long> ids = new TreeSet<>();
-        for (SecureRedis server : servers) {
-            for (String name : server.run("KEYS", "*}items,*").split("\n(?=freshet:)", -1)) {
-                if (!name.isEmpty() && !name.contains("\n")) {
-                    ids.add(Long.valueOf(name.substring(name.indexOf(',') + 1)));
-                }
-            }
-        }
-        return ids;
+        return new TreeSet<>(RedisContract.idsOn(servers, "freshet:"));
+    }
+
+    private void awaitRoutes() {
+        Await.until("the nodes have followed every move", () -> {
+            redis.servers().forEach(server -> server.order("CONFIG", "RESETSTAT"));
+            nodes.forEach(node -> node.read(newIds(400)));
+            return redis.servers().stream()
+                    .noneMatch(server -> server.run("INFO", "errorstats").contains("MOVED"));
+        });
     }
 
     private List<Long> newIds(int count) {
@@ -167,6 +168,7 @@ class ClusterBatchTest {
      * used in full, as when a busy machine makes a read give up.
      */
     private boolean tryBatch(Shop node, Mix mix, IntPredicate moving, IntPredicate down) {
+        Await.until("the node is fresh", () -> !node.isDegraded());
         List<Long> local = newIds(mix.local());
         List<Long> changed = stocked(node, mix.changed());
         node.read(local);
@@ -227,11 +229,7 @@ class ClusterBatchTest {
             assertThat(from.run("INFO", "errorstats")).containsPattern("errorstat_(ASK|TRYAGAIN)");
         });
 
-        Await.until("the nodes have followed", () -> {
-            from.order("CONFIG", "RESETSTAT");
-            nodes.forEach(node -> node.read(newIds(400)));
-            return !from.run("INFO", "errorstats").contains("MOVED");
-        });
+        awaitRoutes();
         assertEveryBatch(NO_SLOT, NO_SLOT);
     }
 
@@ -257,6 +255,7 @@ class ClusterBatchTest {
             done.set(true);
             resharding.join();
         }
+        awaitRoutes();
     }
 
     @Test

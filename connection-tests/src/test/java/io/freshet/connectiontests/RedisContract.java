@@ -101,12 +101,22 @@ abstract class RedisContract {
 
     /** Those of the ids that have an entry on the servers. */
     List<Long> storedOn(List<SecureRedis> servers, List<Long> ids) {
-        List<Long> stored = new ArrayList<>();
-        servers.forEach(server -> server.run("KEYS", keyPrefix + "*}items,*")
-                .lines()
-                .forEach(key -> stored.add(Long.valueOf(key.substring(key.indexOf(',') + 1)))));
+        List<Long> stored = idsOn(servers, keyPrefix);
         stored.retainAll(ids);
         return stored;
+    }
+
+    /** The ids of all entries whose names start so. A lock's name goes on after a line feed. */
+    static List<Long> idsOn(List<SecureRedis> servers, String prefix) {
+        List<Long> ids = new ArrayList<>();
+        for (SecureRedis server : servers) {
+            for (String name : server.run("KEYS", prefix + "*}items,*").split("\n(?=freshet:)", -1)) {
+                if (!name.isEmpty() && !name.contains("\n")) {
+                    ids.add(Long.valueOf(name.substring(name.indexOf(',') + 1)));
+                }
+            }
+        }
+        return ids;
     }
 
     /** Returns new ids that A has loaded into Redis, and B has never read. */

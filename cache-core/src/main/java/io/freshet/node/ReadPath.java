@@ -37,9 +37,17 @@ final class ReadPath<K, V> {
                 });
     }
 
-    /** Answers every lookup, or fails. */
+    /**
+     * Answers every lookup, or fails.
+     *
+     * @param batch whether to take locks with the first read of Redis. A single key does without, which keeps its hits cheap.
+     */
     CompletableFuture<Void> resolve(
-            List<Lookup<K, V>> lookups, Loader<K, V> loader, @Nullable Absences<K, V> absences, Caller caller) {
+            List<Lookup<K, V>> lookups,
+            Loader<K, V> loader,
+            @Nullable Absences<K, V> absences,
+            Caller caller,
+            boolean batch) {
         // A loader from a writing transaction may be tied to that transaction's connection.
         Loader<K, V> refresher = refreshes && caller.canShareLoads() ? background.carry(loader) : null;
         Loader<K, V> prepared = background.prepare(loader, caller);
@@ -47,8 +55,7 @@ final class ReadPath<K, V> {
             lookups.forEach(lookup -> lookup.tolerance = Tolerance.EXPIRED);
         }
         List<Lookup<K, V>> remote = filter(levels.readL1(cacheable(lookups, caller), caller), absences, caller);
-        // A single key takes its lock only once it has missed, which keeps a hit cheap. A batch has but one round.
-        Locking locking = remote.size() > 1 && caller.canShareLoads() ? Locking.MISSING : Locking.NONE;
+        Locking locking = batch && caller.canShareLoads() ? Locking.MISSING : Locking.NONE;
         return levels.readL2(remote, caller, locking)
                 .thenCompose(read -> {
                     remote.stream().filter(lookup -> lookup.answer() != null).forEach(levels.shared::unlock);

@@ -133,7 +133,7 @@ public final class TieredCache<K, V> {
     public CompletableFuture<Read<V>> read(
             K key, Loader<K, V> loader, @Nullable Absences<K, V> absences, Reading<V> reading) {
         Lookup<K, V> lookup = lookup(key, reading);
-        return path.resolve(List.of(lookup), loader, absences, caller(reading))
+        return path.resolve(List.of(lookup), loader, absences, caller(reading), false)
                 .thenApply(done -> requireNonNull(lookup.answer()));
     }
 
@@ -166,7 +166,7 @@ public final class TieredCache<K, V> {
         if (byKey.isEmpty()) {
             return completedFuture(answers);
         }
-        return path.resolve(new ArrayList<>(byText.values()), loader, absences, caller(reading))
+        return path.resolve(new ArrayList<>(byText.values()), loader, absences, caller(reading), true)
                 .thenApply(done -> {
                     byKey.forEach((key, lookup) -> answers.put(key, requireNonNull(lookup.answer())));
                     return answers;

@@ -128,10 +128,11 @@ class BreakdownTest extends OnCluster {
 
         try (AutoCloseable readers =
                 trio.keepDoing(2, node -> assertThat(node.read(1).source()).isEqualTo(Source.L1))) {
-            Cluster.until(() -> trio.count("refreshes") >= 3 * 4);
+            Cluster.until(() -> trio.loads() >= 5);
         }
 
-        assertThat(trio.loads()).isBetween(5, 6);
+        // The other two nodes refresh from Redis, except perhaps in the last turn.
+        assertThat(trio.count("refreshes")).isGreaterThanOrEqualTo(3 * (trio.loads() - 2));
     }
 
     @Test

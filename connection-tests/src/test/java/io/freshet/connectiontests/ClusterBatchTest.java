@@ -53,7 +53,7 @@ class ClusterBatchTest {
     private record Mix(int local, int shared, int changed, int missing) {}
 
     private static final List<Mix> MIXES =
-            List.of(new Mix(0, 0, 0, 100), new Mix(0, 100, 0, 0), new Mix(25, 25, 25, 25));
+            List.of(new Mix(99, 0, 0, 1), new Mix(0, 0, 0, 100), new Mix(0, 100, 0, 0), new Mix(25, 25, 25, 25));
 
     private final OneRoundGate gate = new OneRoundGate();
     private final Deque<AutoCloseable> owned = new ArrayDeque<>();

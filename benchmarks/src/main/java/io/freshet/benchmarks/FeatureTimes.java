@@ -84,7 +84,7 @@ final class FeatureTimes {
 
         @Cacheable("annotated-filtered")
         @CacheFilter("existing")
-        public @Nullable List<Product> getFiltered(long id) {
+        public @Nullable Product getFiltered(long id) {
             return null;
         }
 
@@ -92,10 +92,6 @@ final class FeatureTimes {
         public List<Product> getWithTimeout(long id) {
             return value;
         }
-
-        @Transactional
-        @CacheEvict("annotated-strong")
-        public void evictStrongly(long id) {}
 
         @Transactional
         @CachePut(cacheNames = "annotated", key = "#id")
@@ -149,7 +145,6 @@ final class FeatureTimes {
                 "l2"));
         for (String kind : List.of("annotated", "typed")) {
             settings.put("freshet.caches." + kind + "-timed.load-timeout", "1s");
-            settings.put("freshet.caches." + kind + "-strong.consistency", "strong");
         }
         Map<String, String> rows = new LinkedHashMap<>();
         for (int products : new int[] {1, 300}) {
@@ -184,7 +179,7 @@ final class FeatureTimes {
         FreshetCache<Long, List<Product>> filtered =
                 freshet.cache("typed-filtered", Long.class, type).filtered(Scans.KEYS);
         FreshetCache<Long, List<Product>> timed = freshet.cache("typed-timed", Long.class, type);
-        FreshetCache<Long, List<Product>> strong = freshet.cache("typed-strong", Long.class, type);
+
         var transactions = context.getBean(TransactionTemplate.class);
         Consumer<Runnable> commit = write -> transactions.executeWithoutResult(status -> write.run());
         List<Long> batch = LongStream.range(0, BATCH).boxed().toList();
@@ -245,11 +240,7 @@ final class FeatureTimes {
                 new Feature(
                         "The same, a tag",
                         call -> annotated.evictTag(),
-                        call -> commit.accept(() -> freshet.invalidateTags(List.of("all")))),
-                new Feature(
-                        "The same, a key of a strong cache",
-                        call -> annotated.evictStrongly(call % KEYS),
-                        call -> commit.accept(() -> strong.invalidate(call % KEYS))));
+                        call -> commit.accept(() -> freshet.invalidateTags(List.of("all")))));
     }
 
     private static Map<Long, List<Product>> each(Collection<Long> ids, List<Product> value) {

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The order in which a read that is no plain hit tries one cache's levels, filter and loader. Thread-safe. */
 final class ReadPath<K, V> {
+    /** A read that also locks saves a miss one round trip, and costs a hit a small part of one. */
+    private static final int HITS_BEFORE_PLAIN_READS = 8;
+
     private final Levels<K, V> levels;
     private final Loads<K, V> loads;
     private final Background<K, V> background;
@@ -17,6 +20,9 @@ final class ReadPath<K, V> {
     private final StaleAnswers<K, V> stale;
     private final boolean refreshes;
     private final CacheMeters meters;
+
+    /** In Redis. Only a guess is made from it, so updates may be lost. */
+    private int hitsInARow;
 
     ReadPath(Levels<K, V> levels, CacheSettings settings, CacheMeters meters, NodeParts node) {
         this.levels = levels;
@@ -40,7 +46,7 @@ final class ReadPath<K, V> {
     /**
      * Answers every lookup, or fails.
      *
-     * @param batch whether to take locks with the first read of Redis. A single key does without, which keeps its hits cheap.
+     * @param batch whether it must get by with one round to Redis
      */
     CompletableFuture<Void> resolve(
             List<Lookup<K, V>> lookups,
@@ -55,11 +61,15 @@ final class ReadPath<K, V> {
             lookups.forEach(lookup -> lookup.tolerance = Tolerance.EXPIRED);
         }
         List<Lookup<K, V>> remote = filter(levels.readL1(cacheable(lookups, caller), caller), absences, caller);
-        Locking locking = batch && caller.canShareLoads() ? Locking.MISSING : Locking.NONE;
+        boolean lockAtOnce = batch || hitsInARow < HITS_BEFORE_PLAIN_READS;
+        Locking locking = lockAtOnce && caller.canShareLoads() ? Locking.MISSING : Locking.NONE;
         return levels.readL2(remote, caller, locking)
                 .thenCompose(read -> {
                     remote.stream().filter(lookup -> lookup.answer() != null).forEach(levels.shared::unlock);
                     List<Lookup<K, V>> missing = Lookup.unanswered(lookups);
+                    if (!remote.isEmpty()) {
+                        hitsInARow = missing.isEmpty() ? Math.min(hitsInARow + 1, HITS_BEFORE_PLAIN_READS) : 0;
+                    }
                     return missing.isEmpty()
                             ? CompletableFuture.allOf()
                             : stale.around(missing, caller, () -> background.load(missing, prepared, caller));

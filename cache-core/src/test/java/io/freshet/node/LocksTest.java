@@ -59,7 +59,20 @@ class LocksTest {
     }
 
     @Test
-    void aFillBetweenTheMissAndTheLockSavesTheLoad() {
+    void aMissReadsAndLocksInOneRound() {
+        rig.cache.get("k", key -> {
+            assertThat(rig.redis.locks).containsKey("k");
+            return "value";
+        });
+        assertThat(rig.redis.reads).hasValue(1);
+    }
+
+    @Test
+    void afterManyHitsTheLockComesSecondAndLooksAtTheEntryAgain() {
+        for (int i = 0; i < 8; i++) {
+            rig.coldOpening().get("hit" + i, key -> "value");
+            rig.get("hit" + i);
+        }
         rig.coldOpening().get("k", key -> "theirs");
         Map<String, Entry> filled = Map.copyOf(rig.redis.entries);
         rig.redis.entries.clear();

@@ -34,12 +34,9 @@ final class Background<K, V> {
         return timesOut(caller) ? carry(loader) : loader;
     }
 
-    /** A transaction's loads, and those of a loader, belong on their thread. */
+    /** A reader that held a connection while its load waited for another could exhaust the pool. */
     private boolean timesOut(Caller caller) {
-        return !timeout.isZero()
-                && caller.transaction() == null
-                && caller.outerLoad() == null
-                && caller.canShareLoads();
+        return !timeout.isZero() && !caller.holdsResources() && caller.canDetachLoads();
     }
 
     /** Call on the reader's thread. The result runs the loader in the context that the thread has now. */

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param outerLoad the load whose loader is reading
  * @param inSession whether, outside a transaction, the thread holds a session that may repeat earlier reads
+ * @param inChange whether it is made by a method that changes data, whose invalidations are tied to this thread
  * @param start from before its transaction or session could read anything, if it has one and that moment is known
  * @param watch is told the cache's name for a stale answer
  * @param async whether its loader returns a future
@@ -18,6 +19,7 @@ record Caller(
         @Nullable LoadFrame outerLoad,
         @Nullable Transaction transaction,
         boolean inSession,
+        boolean inChange,
         @Nullable Stamp start,
         long floor,
         boolean async,
@@ -32,6 +34,11 @@ record Caller(
     /** Whether its loads read only committed data of a known age, and so may be shared. */
     boolean canShareLoads() {
         return (!mayHoldConnection() || start != null) && readsOnlyCommitted();
+    }
+
+    /** Whether its loader may run on another thread. One from a writing transaction may be tied to that one's connection. */
+    boolean canDetachLoads() {
+        return canShareLoads() && !inChange;
     }
 
     boolean readsOnlyCommitted() {
@@ -52,6 +59,7 @@ record Caller(
     }
 
     Caller withFloor(long later) {
-        return new Caller(outerLoad, transaction, inSession, start, Math.max(floor, later), async, pace, watch);
+        return new Caller(
+                outerLoad, transaction, inSession, inChange, start, Math.max(floor, later), async, pace, watch);
     }
 }

@@ -66,6 +66,7 @@ final class Callers {
                 outer,
                 transaction,
                 inSession,
+                !changes.get().isEmpty(),
                 start,
                 floor,
                 async,
@@ -75,12 +76,21 @@ final class Callers {
 
     /** The same read, gone on in another thread. */
     Caller elsewhere(Caller caller) {
-        return new Caller(caller.outerLoad(), null, false, null, caller.floor(), true, nonBlocking, caller.watch());
+        return new Caller(
+                caller.outerLoad(),
+                null,
+                false,
+                caller.inChange(),
+                null,
+                caller.floor(),
+                true,
+                nonBlocking,
+                caller.watch());
     }
 
     /** For a load that outlives its read. It keeps the start, in case the loader holds on to the reader's snapshot. */
     Caller detached(Caller caller, boolean async) {
-        return new Caller(null, null, false, caller.start(), caller.floor(), async, nonBlocking, cache -> {});
+        return new Caller(null, null, false, false, caller.start(), caller.floor(), async, nonBlocking, cache -> {});
     }
 
     Watch watch(Consumer<String> listener) {

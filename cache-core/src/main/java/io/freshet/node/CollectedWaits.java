@@ -8,15 +8,15 @@ import org.jspecify.annotations.Nullable;
 /** Runs work as a {@link Change} that invalidates nothing itself, and takes over the waits inside it. Thread-safe. */
 public final class CollectedWaits implements StrongWrites {
 
-    private final Node node;
+    private final Supplier<Change> changes;
 
-    public CollectedWaits(Node node) {
-        this.node = node;
+    public CollectedWaits(Supplier<Change> changes) {
+        this.changes = changes;
     }
 
     @Override
     public <T extends @Nullable Object> T waitAfter(Supplier<T> work) {
-        Change around = node.change();
+        Change around = changes.get();
         around.collectWaits();
         T result;
         try (Binding running = around.bind()) {

@@ -54,8 +54,7 @@ final class ReadPath<K, V> {
             @Nullable Absences<K, V> absences,
             Caller caller,
             boolean batch) {
-        // A loader from a writing transaction may be tied to that transaction's connection.
-        Loader<K, V> refresher = refreshes && caller.canShareLoads() ? background.carry(loader) : null;
+        Loader<K, V> refresher = refreshes && caller.canDetachLoads() ? background.carry(loader) : null;
         Loader<K, V> prepared = background.prepare(loader, caller);
         if (refresher != null) {
             lookups.forEach(lookup -> lookup.tolerance = Tolerance.EXPIRED);

@@ -236,6 +236,17 @@ class LifetimesTest {
     }
 
     @Test
+    void aMethodThatChangesDataStartsNoRefresh() {
+        FreshetCache<String, String> cache = open(Rig.settings().refreshAhead(0.2));
+        read(cache);
+        pass(ofMinutes(9));
+
+        rig.open("other").update("k", () -> read(cache).value());
+
+        assertThat(background).isEmpty();
+    }
+
+    @Test
     void aRefreshIsAsOldAsTheSnapshotThatItsLoaderMayHold() {
         FreshetCache<String, String> cache = open(Rig.settings().refreshAhead(0.2));
         read(cache);

@@ -116,7 +116,7 @@ class LoadLimitsTest {
     }
 
     @Test
-    void aTransactionsLoadAndANestedOneStayOnTheirThread() {
+    void aLoadInATransactionAChangeOrAnotherLoadStaysOnItsThread() {
         Rig rig = new Rig();
         FreshetCache<String, String> cache = timingOut(rig, Duration.ofMinutes(1));
         Function<String, String> thread = key -> Thread.currentThread().getName();
@@ -124,6 +124,10 @@ class LoadLimitsTest {
         assertThat(cache.get("plain", thread)).isNotEqualTo(thread.apply(""));
         assertThat(rig.open("outer").get("k", key -> cache.get("nested", thread)))
                 .isEqualTo(thread.apply(""));
+        rig.open("outer").update("k", () -> {
+            assertThat(cache.get("in a change", thread)).isEqualTo(thread.apply(""));
+            return null;
+        });
         rig.begin(true);
         assertThat(cache.get("in transaction", thread)).isEqualTo(thread.apply(""));
     }

@@ -58,7 +58,7 @@ class StrongWritesTest {
                     test.strong.put("b", "v");
                 }),
                 test -> test.inTransaction(() -> test.strong.update("k", () -> "v")),
-                test -> new CollectedWaits(test.rig.node).waitAfter(() -> {
+                test -> new CollectedWaits(test.rig.node::change).waitAfter(() -> {
                     test.inTransaction(() -> test.strong.invalidate("a"));
                     return test.strong.invalidate("b");
                 }),

@@ -88,7 +88,7 @@ public final class FreshetNodeAutoConfiguration {
 
     @Bean
     StrongWrites freshetStrongWrites(Node node) {
-        return new CollectedWaits(node);
+        return new CollectedWaits(node::change);
     }
 
     @Bean

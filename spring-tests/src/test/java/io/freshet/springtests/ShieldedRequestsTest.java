@@ -62,11 +62,6 @@ class ShieldedRequestsTest extends TwoNodes {
         }
 
         @Cacheable("moved")
-        public String name(long id) {
-            return entities.find(Product.class, id).name;
-        }
-
-        @Cacheable("moved")
         public int reviews(long id) {
             return entities.find(ReviewedItem.class, id).reviews.size();
         }
@@ -174,17 +169,11 @@ class ShieldedRequestsTest extends TwoNodes {
     }
 
     @Test
-    void aLoadWithATimeoutIsOutsideTheRequestsSession() {
+    void aLoadWithATimeoutStaysInTheRequestsSession() {
         Shielded shielded = b.bean(Shielded.class);
 
-        assertThat(inRequest(b, () -> {
-                    b.bean(EntityManager.class).find(Product.class, id).name = "unsaved";
-                    return shielded.name(id);
-                }))
-                .isEqualTo("old");
-        assertThatThrownBy(() -> inRequest(b, () -> shielded.reviews(neighbour)))
-                .hasCauseInstanceOf(LazyInitializationException.class);
-        assertThat(b.cached("moved", neighbour)).isEmpty();
+        assertThatThrownBy(() -> shielded.reviews(neighbour)).isInstanceOf(LazyInitializationException.class);
+        assertThat(inRequest(b, () -> "" + shielded.reviews(neighbour))).containsOnlyDigits();
     }
 
     @ParameterizedTest

@@ -78,7 +78,7 @@ final class CachedMethod {
             Filtering filtering = new Filtering(this, List.of(operation), null, tagging, beans.filters);
             reads = new BulkReads(this, each, operation, types, returns, tagging, filtering, keyCheck);
         } else {
-            Filtering filtering = new Filtering(this, cacheables, returns.result.toClass(), tagging, beans.filters);
+            Filtering filtering = new Filtering(this, cacheables, returns, tagging, beans.filters);
             reads = cacheables.isEmpty()
                     ? Call::proceed
                     : new Reads(cacheables, types, returns, tagging, filtering, keyCheck);

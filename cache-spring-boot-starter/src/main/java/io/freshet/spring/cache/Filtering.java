@@ -7,6 +7,7 @@ import io.freshet.spring.annotation.CacheFilter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -25,12 +26,12 @@ final class Filtering {
      * Throws {@link MisconfigurationException} where a filter could give wrong answers, or none.
      *
      * @param operations those that read
-     * @param result what the method returns for one key, or null if it leaves absent keys out
+     * @param returns how the method returns one key's result, or null if it leaves absent keys out
      */
     Filtering(
             CachedMethod method,
             List<Operation> operations,
-            @Nullable Class<?> result,
+            @Nullable Returns returns,
             Tagging tagging,
             ScannedFilters scanned) {
         this.method = method;
@@ -48,8 +49,8 @@ final class Filtering {
                 "names \"" + declared.value() + "\", which is no KeyScan bean",
                 "Declare a bean of that name and type.");
         require(
-                result == null || isNullWhenAbsent(result),
-                "cannot stand for an absent key, since the result is a primitive, a collection or a Flux",
+                returns == null || isNullWhenAbsent(returns),
+                "cannot stand for an absent key, since the result is a primitive, a collection, a Flux or a Mono of an Optional",
                 "Return an object or an Optional, or remove the annotation.");
         require(
                 operations.stream().map(Operation::keySource).distinct().count() == 1,
@@ -66,8 +67,10 @@ final class Filtering {
                 .forEach(cache -> filters.put(cache, scanned.of(cache, declared.value())));
     }
 
-    private static boolean isNullWhenAbsent(Class<?> result) {
+    private static boolean isNullWhenAbsent(Returns returns) {
+        Class<?> result = returns.result.toClass();
         return !result.isPrimitive()
+                && !(result == Optional.class && returns.isReactive())
                 && (!result.isArray() || result == byte[].class)
                 && EMPTY_WHEN_ABSENT.stream().noneMatch(type -> type.isAssignableFrom(result));
     }

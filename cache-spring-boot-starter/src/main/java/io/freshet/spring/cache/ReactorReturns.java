@@ -146,11 +146,20 @@ final class ReactorReturns extends Returns {
     }
 
     private static void repeatAfter(TransactionSynchronizationManager transaction, Writes.Running running) {
-        running.keepNoValues();
+        running.awaitsCommit();
+        AtomicBoolean repeated = new AtomicBoolean();
         transaction.registerSynchronization(new TransactionSynchronization() {
+            /** Only from here does a failure reach the subscriber. */
+            @Override
+            public Mono<Void> afterCommit() {
+                return afterCompletion(STATUS_COMMITTED);
+            }
+
             @Override
             public Mono<Void> afterCompletion(int status) {
-                return Mono.fromFuture(running::repeat, true).then();
+                return Mono.defer(() -> repeated.getAndSet(true)
+                        ? Mono.empty()
+                        : Mono.fromFuture(running.repeat(), true).then());
             }
         });
     }

@@ -7,6 +7,7 @@ import io.freshet.Read;
 import io.freshet.Source;
 import io.freshet.node.CacheStatistics;
 import io.freshet.node.Change;
+import io.freshet.node.CollectedWaits;
 import io.freshet.node.TieredCache;
 import io.freshet.node.TieredCache.Reading;
 import io.freshet.runtime.Futures;
@@ -171,7 +172,12 @@ public final class SpringCache implements Cache {
     /** Atomic among this node's calls of it outside transactions. */
     @Override
     public @Nullable ValueWrapper putIfAbsent(Object key, @Nullable Object value) {
-        CacheKey cacheKey = CacheKey.of(key);
+        // A strong write must not wait under a lock that other keys share.
+        return new CollectedWaits(tiers::change)
+                .<@Nullable ValueWrapper>waitAfter(() -> putLocked(CacheKey.of(key), value));
+    }
+
+    private @Nullable ValueWrapper putLocked(CacheKey cacheKey, @Nullable Object value) {
         Lock lock =
                 putIfAbsentLocks[Math.floorMod(tiers.text(cacheKey.canonical()).hashCode(), STRIPES)];
         lock.lock();

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.delayedExecutor;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.freshet.FreshetException;
 import io.freshet.Write;
 import io.freshet.node.Binding;
 import io.freshet.node.Change;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -118,7 +120,15 @@ final class Writes {
                 flush(TransactionAspectSupport.currentTransactionStatus());
             }
         } catch (Throwable e) {
-            return Futures.join(running.<Object>threw(e, false));
+            if (!returns.isAsync()) {
+                return Futures.join(running.<Object>threw(e, false));
+            }
+            // This may be an event loop. The keys are held at once, and the rest is left to finish by itself.
+            var unused = running.threw(e, true)
+                    .whenComplete((never, failure) -> Stream.of(e.getSuppressed())
+                            .filter(FreshetException.class::isInstance)
+                            .forEach(lost -> LOG.error("An invalidation could not be written", lost)));
+            throw e;
         }
         return returns.settle(returned, running);
     }
@@ -189,8 +199,10 @@ final class Writes {
             change.outlivesCall();
         }
 
-        void keepNoValues() {
+        /** Its data commits later, and the {@link #repeat} after that is the write that counts. */
+        void awaitsCommit() {
             keepsValues = false;
+            change.preliminary();
         }
 
         boolean needsResult() {

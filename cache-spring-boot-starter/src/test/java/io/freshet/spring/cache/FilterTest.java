@@ -236,6 +236,14 @@ class FilterTest extends TwoNodes {
         }
     }
 
+    static class Wrapped {
+        @Cacheable("refused")
+        @CacheFilter("ids")
+        public Mono<Optional<String>> find(long id) {
+            return Mono.just(Optional.empty());
+        }
+    }
+
     static class Foreign {
         @Cacheable(cacheNames = "refused", cacheManager = "foreign")
         @CacheFilter("ids")
@@ -269,6 +277,7 @@ class FilterTest extends TwoNodes {
                 Arguments.of(Primitive.class, "a primitive"),
                 Arguments.of(Listing.class, "a collection"),
                 Arguments.of(Many.class, "a Flux"),
+                Arguments.of(Wrapped.class, "a Mono of an Optional"),
                 Arguments.of(Foreign.class, "needs caches"),
                 Arguments.of(Resolved.class, "needs caches"),
                 Arguments.of(TwoKeys.class, "different keys"));

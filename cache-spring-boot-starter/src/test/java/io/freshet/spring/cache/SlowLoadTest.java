@@ -175,6 +175,8 @@ class SlowLoadTest extends TwoNodes {
         do {
             insert();
             onA.name(id);
+            // Redis answers this after the fill, so the reader does not stall while it leads a wait for A's lock.
+            assertThat(a.cache("raced").get("no such key")).isNull();
             CompletableFuture<Name> read = elsewhere(() -> {
                 DECODING.set(gate);
                 return onB.name(id);

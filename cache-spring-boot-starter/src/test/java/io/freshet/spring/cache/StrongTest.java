@@ -16,11 +16,14 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.context.annotation.Bean;
 import org.springframework.transaction.annotation.Transactional;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /** A third node writes with {@code consistency: strong}. The other two do not have the setting. */
 class StrongTest extends TwoNodes {
@@ -68,6 +71,16 @@ class StrongTest extends TwoNodes {
         public CompletableFuture<Integer> evictLater(long id) {
             return CompletableFuture.supplyAsync(STOCK::incrementAndGet);
         }
+
+        @CacheEvict("stock")
+        public Mono<Integer> evictInMono(long id) {
+            return Mono.fromCallable(STOCK::incrementAndGet);
+        }
+
+        @CacheEvict("stock")
+        public Flux<Integer> evictInFlux(long id) {
+            return Mono.fromCallable(STOCK::incrementAndGet).flux();
+        }
     }
 
     static class Sale {
@@ -91,7 +104,9 @@ class StrongTest extends TwoNodes {
                 stock -> stock.evictEarly(1),
                 stock -> stock.put(1),
                 stock -> stock.evictResult(1),
-                stock -> stock.evictLater(1).join());
+                stock -> stock.evictLater(1).join(),
+                stock -> stock.evictInMono(1).block(),
+                stock -> stock.evictInFlux(1).blockLast());
     }
 
     @ParameterizedTest
@@ -105,6 +120,15 @@ class StrongTest extends TwoNodes {
         write.accept(writing);
 
         assertThat(reading.read(1)).isEqualTo(old + 1);
+        assertThat(waits(writer)).isEqualTo(before + 1);
+    }
+
+    @Test
+    void putIfAbsentWaitsOnce() {
+        long before = waits(writer);
+
+        writer.context.getBean(CacheManager.class).getCache("stock").putIfAbsent("new key", 1);
+
         assertThat(waits(writer)).isEqualTo(before + 1);
     }
 

@@ -18,9 +18,6 @@ final class Copy<V> {
     /** Reads count half as much after each 2^36 ns, which is 69 s. */
     private static final int HALF_LIFE_BITS = 36;
 
-    /** Past 2^5 reads only a sample is counted, so that hot keys' readers seldom write to shared memory. */
-    private static final int EXACT_BITS = 5;
-
     private final @Nullable V shared;
     private final byte @Nullable [] encoded;
 
@@ -84,18 +81,9 @@ final class Copy<V> {
         return Math.max(freshAsOf, loadedAsOf) > notBefore && tags.areLive();
     }
 
-    /** The clock's reading stands in for a random number. */
-    void countRead(long now) {
-        int epoch = (int) (now >>> HALF_LIFE_BITS);
-        if (epoch > readsEpoch) {
-            reads = recentReads(now);
-            readsEpoch = epoch;
-        }
-        int count = reads;
-        int step = Integer.highestOneBit((count >>> EXACT_BITS) | 1);
-        if (((int) ((now * 0x9E3779B97F4A7C15L) >>> 38) & (step - 1)) == 0 && count + step > 0) {
-            reads = count + step;
-        }
+    void addReads(int more, long now) {
+        reads = (int) Math.min((long) recentReads(now) + more, Integer.MAX_VALUE);
+        readsEpoch = (int) (now >>> HALF_LIFE_BITS);
     }
 
     int recentReads(long now) {

@@ -30,6 +30,7 @@ final class Levels<K, V> {
     private final Guard guard;
     private final Clock clock;
     private final CacheMeters meters;
+    private final ReadSampler sampler = new ReadSampler();
 
     Levels(
             String cache,
@@ -64,7 +65,7 @@ final class Levels<K, V> {
         if (copy.isDue(now) || !copy.isCurrent(freshAsOf, guard.notBefore(now, Clock.NEVER))) {
             return null;
         }
-        copy.countRead(now);
+        sampler.count(copy, now);
         return copy;
     }
 
@@ -95,7 +96,7 @@ final class Levels<K, V> {
     }
 
     private void served(Lookup<K, V> lookup, Copy<V> copy, long now) {
-        copy.countRead(now);
+        sampler.count(copy, now);
         lookup.due = copy.isDue(now) ? copy : null;
     }
 

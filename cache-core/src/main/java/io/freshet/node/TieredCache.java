@@ -42,6 +42,8 @@ public final class TieredCache<K, V> {
             @Nullable LoadFrame outer,
             @Nullable Version atLeast) {}
 
+    private static final int PURGES_PER_TTL = 10;
+
     final Misses misses;
     final WarmUp<K, V> warmUp;
 
@@ -56,6 +58,7 @@ public final class TieredCache<K, V> {
     private final NodeParts node;
     private final Callers callers;
     private final Progress progress;
+    private long nextPurge;
 
     TieredCache(
             String name, KeyCodec<K> keys, Codec<V> codec, LocalTier<K, V> local, CacheMeters meters, NodeParts node) {
@@ -194,9 +197,13 @@ public final class TieredCache<K, V> {
         return local.hottest(limit, node.clock().nanos());
     }
 
-    /** Visits every copy. */
+    /** For one thread. It may visit every copy. */
     void tidy() {
-        local.purge(node.clock().nanos() - settings.linger().toNanos());
+        long now = node.clock().nanos();
+        if (now >= nextPurge) {
+            nextPurge = now + settings.ttl().toNanos() / PURGES_PER_TTL;
+            local.purge(now - settings.linger().toNanos());
+        }
         warmUp.share();
     }
 

@@ -27,14 +27,15 @@ class HotKeysTest {
 
     @Test
     void theHottestComeFirstWithAboutTheirCounts() {
+        read(rig.cache, "tepid", 501);
+        IntStream.range(0, 100).forEach(key -> read(rig.cache, "cold" + key, 3));
+        // From here on the reads come so fast that only a sample is counted.
         read(rig.cache, "warm", 10_000);
         read(rig.cache, "hot", 100_000);
-        read(rig.cache, "tepid", 21);
-        IntStream.range(0, 1000).forEach(key -> read(rig.cache, "cold" + key, 3));
 
         assertThat(hottest(3)).containsExactly("hot", "warm", "tepid");
         assertThat(rig.node.hotKeys("cache", 3).get(0).reads()).isCloseTo(100_000, withinPercentage(30));
-        assertThat(rig.node.hotKeys("cache", 3).get(2).reads()).isEqualTo(20);
+        assertThat(rig.node.hotKeys("cache", 3).get(2).reads()).isEqualTo(500);
         assertThat(rig.node.hotKeys("not open", 3)).isEmpty();
     }
 

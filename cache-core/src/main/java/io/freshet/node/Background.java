@@ -68,9 +68,7 @@ final class Background<K, V> {
                 throw new OverloadedException("A load in the cache " + cache + " outlasted its load-timeout");
             }
             loading.join();
-            for (int i = 0; i < twins.size(); i++) {
-                lookups.get(i).answerAs(twins.get(i));
-            }
+            Lookup.answerAs(lookups, twins);
         });
     }
 }

@@ -23,7 +23,6 @@ final class Levels<K, V> {
 
     private final CacheSettings settings;
     private final long staleLimit;
-    private final long maxStaleness;
     private final LocalTier<K, V> local;
     private final Progress progress;
     private final Puts puts;
@@ -45,7 +44,6 @@ final class Levels<K, V> {
         this.shared = new SharedTier(cache, codec.shape(), settings, node);
         this.settings = settings;
         this.staleLimit = settings.staleIfError().toNanos();
-        this.maxStaleness = node.settings().timing().maxStaleness().toNanos();
         this.local = local;
         this.progress = node.progress();
         this.puts = node.puts();
@@ -114,8 +112,7 @@ final class Levels<K, V> {
         if (lookup.tolerance != Tolerance.STALE) {
             return guard.notBefore(now, caller.floor());
         }
-        return Math.max(
-                now - maxStaleness - staleLimit, Math.max(caller.floor(), puts.lastOwnWrite(cache, lookup.text)));
+        return Math.max(guard.bound(now) - staleLimit, Math.max(caller.floor(), puts.lastOwnWrite(cache, lookup.text)));
     }
 
     /** Answers what it can from Redis. The lookups have one tolerance. */

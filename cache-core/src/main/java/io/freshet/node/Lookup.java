@@ -66,12 +66,6 @@ final class Lookup<K, V> {
         this.tags = tags;
     }
 
-    void answerAs(Lookup<K, V> other) {
-        answer = other.answer;
-        currentAsOf = other.currentAsOf;
-        tags = other.tags;
-    }
-
     @Nullable
     Read<V> answer() {
         return answer;
@@ -83,6 +77,17 @@ final class Lookup<K, V> {
 
     static <K, V> List<Lookup<K, V>> unanswered(List<Lookup<K, V>> lookups) {
         return lookups.stream().filter(lookup -> lookup.answer == null).toList();
+    }
+
+    /** Gives each lookup the answer of its twin. */
+    static <K, V> void answerAs(List<Lookup<K, V>> lookups, List<Lookup<K, V>> twins) {
+        for (int i = 0; i < twins.size(); i++) {
+            Lookup<K, V> lookup = lookups.get(i);
+            Lookup<K, V> twin = twins.get(i);
+            lookup.answer = twin.answer;
+            lookup.currentAsOf = twin.currentAsOf;
+            lookup.tags = twin.tags;
+        }
     }
 
     static <K, V> List<Lookup<K, V>> twins(List<Lookup<K, V>> lookups, Tolerance tolerance) {

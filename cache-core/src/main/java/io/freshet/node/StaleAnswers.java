@@ -80,9 +80,7 @@ final class StaleAnswers<K, V> {
             if (!Lookup.unanswered(twins).isEmpty()) {
                 return false;
             }
-            for (int i = 0; i < twins.size(); i++) {
-                lookups.get(i).answerAs(twins.get(i));
-            }
+            Lookup.answerAs(lookups, twins);
             meters.staleAnswers.increment(twins.size());
             caller.watch().accept(levels.cache);
             return true;

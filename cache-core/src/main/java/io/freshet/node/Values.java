@@ -87,8 +87,11 @@ final class Values<V> {
     }
 
     private Content content(byte @Nullable [] bytes, boolean absent) {
-        if (bytes == null || absent) {
-            return bytes == null ? Content.NONE : new Content(Content.Kind.ABSENCE, bytes);
+        if (bytes == null) {
+            return Content.NONE;
+        }
+        if (absent) {
+            return new Content(Content.Kind.ABSENCE, bytes);
         }
         if (settings.compressAbove() > 0 && bytes.length > settings.compressAbove()) {
             byte[] compressed = Compression.compress(bytes);

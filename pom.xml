@@ -33,6 +33,7 @@
     <module>invalidation-publisher</module>
     <module>connection-tests</module>
     <module>spring-tests</module>
+    <module>history-checker</module>
     <module>cluster-tests</module>
     <module>examples</module>
     <module>demo</module>
@@ -50,6 +51,7 @@
     <guava.version>33.8.0-jre</guava.version>
     <jol.version>0.17</jol.version>
     <kryo.version>5.7.1</kryo.version>
+    <lincheck.version>3.7</lincheck.version>
     <lz4.version>1.14.1</lz4.version>
     <nullaway.version>0.14.4</nullaway.version>
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
@@ -88,6 +90,11 @@
         <groupId>at.yawk.lz4</groupId>
         <artifactId>lz4-java</artifactId>
         <version>${lz4.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jetbrains.lincheck</groupId>
+        <artifactId>lincheck</artifactId>
+        <version>${lincheck.version}</version>
       </dependency>
       <dependency>
         <groupId>org.openjdk.jol</groupId>

@@ -13,6 +13,7 @@ spring:
 
 # Safe here, since these loaders depend on no thread.
 freshet.defaults.refresh-ahead: 0.1
+freshet.defaults.audit: true
 
 server:
   # Room for the longest batch and 16 KiB of headers.
@@ -24,7 +25,7 @@ server:
 
 management:
   endpoints.web:
-    exposure.include: health,prometheus,hotkeys
+    exposure.include: health,prometheus,hotkeys,findings
     discovery.enabled: false
   endpoint.health:
     probes.enabled: true

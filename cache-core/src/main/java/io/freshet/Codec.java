@@ -1,5 +1,6 @@
 package io.freshet;
 
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
@@ -37,6 +38,14 @@ public interface Codec<V> {
     /** Whether the bytes that {@link #encode} returned must not leave this process. They are then kept in L1 alone. */
     default boolean isPrivate(byte[] encoded) {
         return false;
+    }
+
+    /**
+     * Whether two decoded values hold the same data although their bytes differ, as when a set was written in another
+     * order. Only the auditor asks. The default goes by {@code equals}.
+     */
+    default boolean isSame(V one, V other) {
+        return Objects.deepEquals(one, other);
     }
 
     /** Text, as UTF-8. */

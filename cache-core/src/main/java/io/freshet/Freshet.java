@@ -54,6 +54,9 @@ public interface Freshet {
      */
     List<HotKey> hotKeys(String cache, int limit);
 
+    /** Lists the last 100 entries that this node's auditor found outdated, latest first. See the setting {@code audit}. */
+    List<Finding> findings();
+
     /**
      * Fetches the cluster's hottest entries from Redis, for each open cache that has {@code warm-up-keys}. It loads
      * nothing, and gives up after the limit. Returns how many it fetched.

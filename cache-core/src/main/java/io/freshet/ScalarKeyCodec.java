@@ -55,6 +55,10 @@ final class ScalarKeyCodec<K> implements KeyCodec<K> {
 
     @SuppressWarnings("unchecked") // The parser was chosen by K's class.
     K parse(String text) {
+        // Numbers take time by the square of their digits, and the log may bring any text.
+        if (text.length() > Keys.MAX_BYTES) {
+            throw new IllegalArgumentException("The key is longer than " + Keys.MAX_BYTES + " bytes");
+        }
         Object key = parser.apply(text);
         if (key == null) {
             throw new IllegalArgumentException("The key names no constant of its enum");

@@ -4,15 +4,23 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.freshet.OverloadedException;
 import io.freshet.log.Namespace;
+import io.freshet.log.RoundFormat;
+import io.freshet.node.TieredCache.Reading;
+import io.freshet.outbox.Members.Standing;
 import io.freshet.outbox.Outbox;
+import io.freshet.outbox.Outbox.LogEnd;
 import io.freshet.outbox.Roll;
 import io.freshet.runtime.Waits;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** What a node's side has in common in all dialects. */
 public abstract class JdbcOutbox extends JdbcCounterRow implements Outbox {
@@ -20,8 +28,8 @@ public abstract class JdbcOutbox extends JdbcCounterRow implements Outbox {
     private static final int MAX_WRITERS = 4;
     private static final Duration WRITER_WAIT = Duration.ofSeconds(10);
 
-    /** A pool of this size always has one connection each for the probe, the watch, the rounds and the deletes. */
-    public static final int CONNECTIONS = MAX_WRITERS + 4;
+    /** Leaves one each for the probe, the backlog, the watch, the rounds, the last rounds and the deletes. */
+    public static final int CONNECTIONS = MAX_WRITERS + 6;
 
     private final Semaphore writers = new Semaphore(MAX_WRITERS, true);
 
@@ -41,6 +49,23 @@ public abstract class JdbcOutbox extends JdbcCounterRow implements Outbox {
             return new Reading(counter, Standing.MISSING);
         }
         return new Reading(counter, row.getBoolean(5) ? Standing.SUSPECT : Standing.MEMBER);
+    }
+
+    @Override
+    public @Nullable LogEnd readLogEnd(long applied) {
+        return statements.<@Nullable LogEnd>query(sql.readLogEnd(), JdbcOutbox::logEnd, applied, namespace);
+    }
+
+    private static @Nullable LogEnd logEnd(ResultSet row) throws SQLException {
+        Counter counter = counter(row);
+        byte[] clears = row.getBytes(5);
+        byte[] lastRounds = row.getBytes(6);
+        Set<String> provisional = new HashSet<>();
+        // Damage may hide a provisional clear, so it proves nothing until a publisher has replaced it.
+        boolean damaged = clears != null && RoundFormat.decodeClears(clears, provisional) == null;
+        return counter == null || damaged
+                ? null
+                : new LogEnd(counter, provisional, lastRounds == null ? List.of() : RecordList.split(lastRounds));
     }
 
     @Override

@@ -74,7 +74,7 @@ public final class KafkaLog implements Log, AutoCloseable {
                 throw e;
             }
             LOG.warn(
-                    "Kafka cannot be reached. Caches stay degraded until it can: {}",
+                    "Kafka cannot be reached, and will be tried again: {}",
                     Outage.rootCause(e).toString());
             return false;
         }

@@ -28,10 +28,14 @@ final class KafkaTopic {
     private static final Duration LIMIT = Duration.ofMillis(2L * KafkaSettings.DELIVERY_MILLIS);
     private static final int MAX_REPLICAS = 3;
 
-    /** A reader that is further behind than this starts cold, which is safe. */
+    /**
+     * A reader that is further behind than the retention starts cold, which is safe. Records get the broker's time: by a
+     * publisher's own, a clock that is an hour ahead would have them refused, and one that is behind deleted.
+     */
     private static final Map<String, String> SETTINGS = Map.of(
             TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE,
             TopicConfig.RETENTION_MS_CONFIG, "3600000",
+            TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime",
             TopicConfig.SEGMENT_MS_CONFIG, "600000",
             TopicConfig.MAX_MESSAGE_BYTES_CONFIG, "1048588");
 
@@ -142,7 +146,8 @@ final class KafkaTopic {
 
     private String createCommand() {
         return "kafka-topics.sh --bootstrap-server HOST:PORT --create --topic " + name
-                + " --partitions 1 --config retention.ms=" + SETTINGS.get(TopicConfig.RETENTION_MS_CONFIG);
+                + " --partitions 1 --config retention.ms=" + SETTINGS.get(TopicConfig.RETENTION_MS_CONFIG)
+                + " --config message.timestamp.type=LogAppendTime";
     }
 
     private static <T> T await(Future<T> future, String action) {

@@ -17,13 +17,18 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A round as bytes; {@code docs/formats.md} has the layout. The header is the same in every format, so that a node
- * that meets a later one can count it as a gap and stay fresh.
+ * A round as bytes; {@code docs/formats.md} has the layout. The header and the checksum are the same in every
+ * format, so that a node that meets a later one can count it as a gap and stay fresh.
  */
 public final class RoundFormat {
 
     /** Below what Kafka accepts by default. */
     public static final int MAX_BYTES = 900 * 1024;
+
+    /** Damage to the first byte, the format, is a gap anyway. */
+    static final Checksum RECORD_CHECKSUM = new Checksum(0, 1);
+
+    static final Checksum CLEARS_CHECKSUM = new Checksum(0, 0);
 
     private static final byte FORMAT = 1;
     private static final int HEADER_BYTES = 1 + 2 * Long.BYTES;
@@ -31,7 +36,7 @@ public final class RoundFormat {
     private RoundFormat() {}
 
     public static byte[] encode(Round round) {
-        return bytes(out -> {
+        return bytes(RECORD_CHECKSUM, out -> {
             out.writeByte(FORMAT);
             out.writeLong(round.logId());
             out.writeLong(round.version());
@@ -52,12 +57,12 @@ public final class RoundFormat {
     }
 
     /**
-     * Returns the round, or null if the record does not belong to this log. Skipping such a record is safe: if it was
-     * one of ours, the next round's {@code previous} shows the gap.
+     * Returns the round, or null if the record is damaged or does not belong to this log. Skipping it is safe: if it
+     * was one of ours, the next round's {@code previous} shows the gap.
      */
     public static @Nullable Round decode(byte[] record, long logId) {
-        ByteBuffer in = ByteBuffer.wrap(record);
-        if (record.length < HEADER_BYTES || in.getLong(1) != logId) {
+        ByteBuffer in = withoutChecksum(record);
+        if (in.limit() < HEADER_BYTES || in.getLong(1) != logId || !RECORD_CHECKSUM.holdsFor(record)) {
             return null;
         }
         long version = in.getLong(1 + Long.BYTES);
@@ -83,7 +88,7 @@ public final class RoundFormat {
 
     /** The counter row keeps the clears in the same layout as a record, and then the caches of provisional ones. */
     public static byte[] encodeClears(Clears clears, Set<String> provisional) {
-        return bytes(out -> {
+        return bytes(CLEARS_CHECKSUM, out -> {
             write(out, clears);
             for (String cache : provisional) {
                 write(out, cache);
@@ -91,14 +96,25 @@ public final class RoundFormat {
         });
     }
 
-    /** Adds the caches of provisional clears to the set. */
-    public static Clears decodeClears(byte[] bytes, Set<String> provisional) {
-        ByteBuffer in = ByteBuffer.wrap(bytes);
-        Clears clears = readClears(in);
-        while (in.hasRemaining()) {
-            provisional.add(readText(in));
+    /** Adds the caches of provisional clears to the set. Returns null for damaged bytes. */
+    public static @Nullable Clears decodeClears(byte[] bytes, Set<String> provisional) {
+        if (!CLEARS_CHECKSUM.holdsFor(bytes)) {
+            return null;
         }
-        return clears;
+        ByteBuffer in = withoutChecksum(bytes);
+        try {
+            Clears clears = readClears(in);
+            while (in.hasRemaining()) {
+                provisional.add(readText(in));
+            }
+            return clears;
+        } catch (BufferUnderflowException e) {
+            return null;
+        }
+    }
+
+    private static ByteBuffer withoutChecksum(byte[] bytes) {
+        return ByteBuffer.wrap(bytes, 0, Math.max(0, bytes.length - Checksum.BYTES));
     }
 
     private static void write(DataOutputStream out, Clears clears) throws IOException {
@@ -144,13 +160,14 @@ public final class RoundFormat {
         void writeTo(DataOutputStream out) throws IOException;
     }
 
-    private static byte[] bytes(Content content) {
+    private static byte[] bytes(Checksum checksum, Content content) {
         ByteArrayOutputStream buffer = new ByteArrayOutputStream(128);
         try {
             content.writeTo(new DataOutputStream(buffer));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return buffer.toByteArray();
+        buffer.writeBytes(new byte[Checksum.BYTES]);
+        return checksum.seal(buffer.toByteArray());
     }
 }

@@ -55,6 +55,11 @@ final class MySqlClaims extends JdbcClaims {
     }
 
     @Override
+    public boolean resume() {
+        return statements.update(Sql.RESUME, namespace) > 0;
+    }
+
+    @Override
     public void suspectAll(long suspicion) {
         statements.update(Sql.SUSPECT_ALL, suspicion, namespace);
     }
@@ -75,8 +80,7 @@ final class MySqlClaims extends JdbcClaims {
 
     private @Nullable Waiting readOutbox(Claim claim, Set<String> except, int maxBytes, int readsLeft) {
         reads.begin();
-        Survey latest = survey;
-        Window window = latest != null && latest.logId == claim.logId() ? latest.window() : Window.EVERYTHING;
+        Window window = window(claim);
         Waiting flooded = flooded(window, except);
         if (flooded != null) {
             return flooded;
@@ -90,6 +94,11 @@ final class MySqlClaims extends JdbcClaims {
         Waiting waiting = flooded != null ? flooded : waiting(rows, maxBytes);
         // A call in autocommit mode may move its row after it was read.
         return waiting != null || readsLeft == 1 ? waiting : readOutbox(claim, except, maxBytes, readsLeft - 1);
+    }
+
+    private Window window(Claim claim) {
+        Survey latest = survey;
+        return latest != null && latest.logId == claim.logId() ? latest.window() : Window.EVERYTHING;
     }
 
     /** Makes the round clear each cache whose rows it does not look at, though they may have committed. */
@@ -117,7 +126,8 @@ final class MySqlClaims extends JdbcClaims {
     @Override
     public @Nullable Claim advance(Claim claim, Waiting sent, Clears clears, Set<String> provisional) {
         byte[] changed = changedClears(claim, clears, provisional);
-        if (statements.update(Sql.ADVANCE, changed, namespace, claim.logId(), claim.version()) == 0) {
+        if (statements.update(Sql.ADVANCE, changed, window(claim).firstId(), namespace, claim.logId(), claim.version())
+                == 0) {
             return null;
         }
         reads.recordLast();

@@ -6,6 +6,7 @@ import io.freshet.database.Statements;
 import io.freshet.log.KeyLines;
 import io.freshet.log.Namespace;
 import io.freshet.log.OutboxRow;
+import io.freshet.outbox.Backlog;
 import io.freshet.outbox.Members.Standing;
 import io.freshet.outbox.Roll;
 import java.sql.Connection;
@@ -13,6 +14,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +24,12 @@ final class MySqlOutbox extends JdbcOutbox {
     /** Names the database, since a transaction may have moved to another one on the same server. */
     private final String append;
 
+    private final OutboxTable table;
+
     MySqlOutbox(DataSource dataSource, String database, Namespace namespace) {
         super(dataSource, namespace, Sql.COMMON);
         append = Sql.append(database);
+        table = new OutboxTable(dataSource, namespace);
     }
 
     @Override
@@ -68,6 +73,11 @@ final class MySqlOutbox extends JdbcOutbox {
         // This commits.
         connection.setAutoCommit(true);
         return true;
+    }
+
+    @Override
+    public Backlog backlog(long logId) {
+        return new MySqlBacklog(table, logId, 0, List.of(), Set.of());
     }
 
     /** A driver may count only the rows that changed. */

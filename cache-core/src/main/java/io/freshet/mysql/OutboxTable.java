@@ -45,6 +45,9 @@ final class OutboxTable {
     /** A row that is there, committed or not. */
     record Sighting(long id, String cache, long origin) {}
 
+    /** No row below the first id exists or ever will. The tick is a new one. */
+    record Span(long firstId, long tick) {}
+
     private final String namespace;
 
     /** A new publisher must step over a backlog of any size. */
@@ -62,6 +65,12 @@ final class OutboxTable {
     /** Returns null if the claim is lost. */
     @Nullable
     List<Row> read(Claim claim, Window window, Set<String> except, int limit) {
+        return read(claim.logId(), claim.version(), window, except, limit);
+    }
+
+    /** Returns null if the log has ended, or the counter is not at a given version. */
+    @Nullable
+    List<Row> read(long logId, @Nullable Long claimed, Window window, Set<String> except, int limit) {
         List<Object> narrowing = new ArrayList<>();
         except.forEach(cache -> narrowing.add(cache.getBytes(UTF_8)));
         narrowing.add(limit);
@@ -72,9 +81,9 @@ final class OutboxTable {
             parameters.add(window.ids());
             parameters.addAll(narrowing);
         }
-        parameters.addAll(List.of(namespace, claim.logId(), claim.version()));
+        parameters.addAll(claimed == null ? List.of(namespace, logId) : List.of(namespace, logId, claimed));
         return statements.<@Nullable List<Row>>query(
-                Sql.readOutbox(named, except.size()),
+                Sql.readOutbox(named, except.size(), claimed != null),
                 result -> vouched(result, OutboxTable::row),
                 parameters.toArray());
     }
@@ -142,12 +151,13 @@ final class OutboxTable {
     }
 
     /** This and the surveys throw if the log has ended. */
-    long tick(long logId) {
-        List<Long> tick = statements.list(Sql.READ_TICK, row -> row.getLong(1), namespace, logId);
-        if (tick.isEmpty()) {
+    Span span(long logId) {
+        List<Span> span =
+                statements.list(Sql.READ_SPAN, row -> new Span(row.getLong(1), row.getLong(2)), namespace, logId);
+        if (span.isEmpty()) {
             throw ended();
         }
-        return tick.get(0);
+        return span.get(0);
     }
 
     List<Sighting> survey(long logId, String ids) {

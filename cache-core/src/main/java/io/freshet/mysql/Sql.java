@@ -47,6 +47,8 @@ final class Sql {
     static final CommonSql COMMON = new CommonSql(
             COUNTER + FROM_COUNTER,
             COUNTER + ", (SELECT suspicion <> 0 FROM freshet_member WHERE namespace = ? AND id = ?)" + FROM_COUNTER,
+            COUNTER + ", c.clears, IF(c.published > ?, c.last_rounds, NULL)" + FROM_COUNTER,
+            "UPDATE freshet_counter SET last_rounds = ? WHERE namespace = ? AND log_id = ? AND published = ?",
             COUNTER + ", m.id, m.max_staleness_ms, m.log_id, m.acknowledged, m.suspicion" + FROM_COUNTER
                     + " LEFT JOIN freshet_member m ON m.namespace = ?",
             "UPDATE freshet_counter SET incarnation = 'retired' WHERE namespace = ? AND log_id = ?",
@@ -65,9 +67,15 @@ final class Sql {
 
     static final String NEXT_LOG = """
             UPDATE freshet_counter c
-            SET log_id = ?, incarnation = %s, tick = %s, claimed = 0, published = 0, clears = NULL
+            SET log_id = ?, incarnation = %s, tick = %s, claimed = 0, published = 0, clears = NULL, last_rounds = NULL,
+                first_id = 0
             WHERE c.namespace = ? AND NOT (%s)
                 AND EXISTS (SELECT 1 FROM freshet_member WHERE namespace = ? AND id = ?)""".formatted(INCARNATION, TICK, SAME_SERVER);
+
+    /** Only over a restart. Another server has its own ticks, which may be below where readers still look. */
+    static final String RESUME = """
+            UPDATE freshet_counter c SET tick = %1$s
+            WHERE c.namespace = ? AND c.incarnation = %2$s AND %1$s > c.tick""".formatted(TICK, INCARNATION);
 
     static final String TAKE_OVER =
             "UPDATE freshet_counter c SET claimed = claimed + 1, tick = " + TICK + " WHERE " + CLAIMED;
@@ -78,7 +86,8 @@ final class Sql {
     /** In this order, since an assignment sees those before it. */
     static final String ADVANCE = """
             UPDATE freshet_counter c
-            SET published = claimed, claimed = claimed + 1, tick = %s, clears = COALESCE(?, clears)
+            SET published = claimed, claimed = claimed + 1, tick = %s, clears = COALESCE(?, clears), last_rounds = NULL,
+                first_id = GREATEST(first_id, ?)
             WHERE %s""".formatted(TICK, CLAIMED);
 
     /** Longer keys take a second statement, once it is known that they fit. */
@@ -107,15 +116,20 @@ final class Sql {
                 key_lines IS NULL, IF(LENGTH(key_lines) <= %d, CAST(key_lines AS CHAR(%2$d)), NULL)
             FROM\s""".formatted(JdbcClaims.ROW_BYTES, INLINE_BYTES);
 
-    /** The rows from an id on, and maybe some named ones. One more row, without a cache, says that the claim stands. */
-    static String readOutbox(boolean named, int exceptions) {
+    /**
+     * The rows from an id on, and maybe some named ones. One more row, without a cache, says that the claim stands, or
+     * for a reader without one that this is the log's server.
+     */
+    static String readOutbox(boolean named, int exceptions, boolean claimed) {
         // The column's collation ignores trailing spaces.
         String rest = " AND CAST(cache AS BINARY) <> ?".repeat(exceptions) + " LIMIT ?) UNION ALL ";
         return "(" + ROW + FROM_ID + rest + (named ? "(" + ROW + BY_IDS + rest : "")
-                + "SELECT 0, NULL, 0, 0, 0, 0, NULL FROM freshet_counter c WHERE " + LOG + " AND claimed = ?";
+                + "SELECT 0, NULL, 0, 0, 0, 0, NULL FROM freshet_counter c WHERE "
+                + (claimed ? LOG + " AND claimed = ?" : CURRENT + " AND log_id = ?");
     }
 
-    static final String READ_TICK = "SELECT " + TICK + " FROM freshet_counter c WHERE " + CURRENT + " AND log_id = ?";
+    static final String READ_SPAN =
+            "SELECT first_id, " + TICK + " FROM freshet_counter c WHERE " + CURRENT + " AND log_id = ?";
 
     /** For the next statement only. */
     static final String READ_UNCOMMITTED = "SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED";

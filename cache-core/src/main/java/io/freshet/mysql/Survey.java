@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 final class Survey {
 
     /** The same as in the migration. */
-    private static final long LATE = 256;
+    static final long LATE = 256;
 
     /** More would hardly fit into a record. */
     static final int MAX_NAMED = 20_000;
@@ -68,7 +68,7 @@ final class Survey {
         long floor = window.floor();
         boolean behind = false;
         if (floods.size() < MAX_FLOODS) {
-            long below = Math.max(floor, table.tick(logId) - LATE);
+            long below = Math.max(floor, table.span(logId).tick() - LATE);
             List<Sighting> found = table.survey(logId, floor, below, MAX_NAMED);
             behind = found.size() == MAX_NAMED;
             floor = behind ? found.stream().mapToLong(Sighting::id).max().orElseThrow() + 1 : below;
@@ -84,8 +84,11 @@ final class Survey {
         named = rows;
         Stream<Long> firsts =
                 floods.stream().filter(flood -> !flood.mayHaveCommitted()).map(flood -> flood.first);
+        long firstId = Stream.concat(
+                        floods.stream().map(flood -> flood.first), rows.stream().map(Sighting::id))
+                .reduce(floor, Math::min);
         window = new Window(
-                floor, OutboxTable.ids(Stream.concat(firsts, rows.stream().map(Sighting::id))), floods);
+                floor, OutboxTable.ids(Stream.concat(firsts, rows.stream().map(Sighting::id))), floods, firstId);
         return !behind && !deleted;
     }
 

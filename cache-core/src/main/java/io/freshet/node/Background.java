@@ -3,6 +3,7 @@ package io.freshet.node;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.OverloadedException;
+import io.freshet.runtime.Clock;
 import io.freshet.runtime.Futures;
 import java.time.Duration;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.function.UnaryOperator;
 final class Background<K, V> {
     private final Loads<K, V> loads;
     private final Callers callers;
+    private final Clock clock;
     private final UnaryOperator<Runnable> context;
     private final Duration timeout;
     private final String cache;
@@ -24,6 +26,7 @@ final class Background<K, V> {
         this.cache = cache;
         this.loads = loads;
         this.callers = node.callers();
+        this.clock = node.clock();
         this.context = node.settings().context();
         this.timeout = settings.loadTimeout();
         this.meters = meters;
@@ -55,7 +58,9 @@ final class Background<K, V> {
      * Answers every lookup, or fails. A load that outlasts the timeout goes on, keeps its place under the cap, and is
      * stored.
      */
-    CompletableFuture<Void> load(List<Lookup<K, V>> lookups, Loader<K, V> prepared, Caller caller) {
+    CompletableFuture<Void> load(List<Lookup<K, V>> lookups, Loader<K, V> prepared, Caller reader) {
+        // A lock whose holder is gone must leave time for a load.
+        Caller caller = timeout.isZero() ? reader : reader.withLocksUntil(clock.nanos() + timeout.toNanos() / 2);
         if (!timesOut(caller)) {
             return loads.load(lookups, prepared, caller);
         }

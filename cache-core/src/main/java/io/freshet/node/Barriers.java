@@ -3,12 +3,15 @@ package io.freshet.node;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.freshet.FreshetException;
 import io.freshet.UnconfirmedWriteException;
 import io.freshet.node.WaitMeters.Outcome;
 import io.freshet.outbox.Members;
 import io.freshet.outbox.Roll;
 import io.freshet.runtime.Clock;
+import io.freshet.runtime.Futures;
 import io.freshet.runtime.Outage;
+import io.freshet.runtime.Pace;
 import io.freshet.runtime.Scheduler;
 import io.freshet.runtime.Timing;
 import java.time.Duration;
@@ -49,6 +52,7 @@ final class Barriers implements AutoCloseable {
 
     private final Members members;
     private final Clock clock;
+    private final Pace blocking;
     private final Executor resuming;
     private final WaitMeters meters;
     private final long ownBound;
@@ -64,6 +68,7 @@ final class Barriers implements AutoCloseable {
     Barriers(Members members, Clock clock, Timing timing, Scheduler scheduler, Executor resuming, WaitMeters meters) {
         this.members = members;
         this.clock = clock;
+        this.blocking = scheduler.blocking();
         this.resuming = resuming;
         this.meters = meters;
         ownBound = timing.maxStaleness().toNanos();
@@ -73,18 +78,17 @@ final class Barriers implements AutoCloseable {
 
     /** Blocks for the writes that had committed by the given time, which has passed. */
     void await(long committedAt) {
+        CompletableFuture<Void> done = ask(committedAt);
         try {
-            ask(committedAt).get(LONGEST_WAIT.toNanos(), NANOSECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new UnconfirmedWriteException("the thread was interrupted", e);
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof UnconfirmedWriteException unconfirmed
-                    ? unconfirmed
-                    : new UnconfirmedWriteException("the wait failed", e);
-        } catch (TimeoutException e) {
-            throw new UnconfirmedWriteException("the wait did not end", e);
+            if (!blocking.await(done, LONGEST_WAIT.toNanos())) {
+                throw new UnconfirmedWriteException("the wait did not end", null);
+            }
+        } catch (FreshetException e) {
+            throw e.getCause() instanceof InterruptedException interrupt
+                    ? new UnconfirmedWriteException("the thread was interrupted", interrupt)
+                    : e;
         }
+        Futures.join(done);
     }
 
     /** The same, without blocking. */

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param compressAbove a value with more encoded bytes is compressed in Redis
  * @param warmUpKeys how many of the cluster's hottest keys a starting node fetches from Redis
  * @param shareValues whether readers get the same instance even of a value that they could change
+ * @param audit whether a sample of its copies is reloaded in the background, to find writes that nobody declared
  * @param normaliser gives each part of a key the one spelling of all that the database holds equal. It must leave its
  *     own results unchanged.
  */
@@ -47,6 +48,7 @@ public record CacheSettings(
         long compressAbove,
         int warmUpKeys,
         boolean shareValues,
+        boolean audit,
         @Nullable UnaryOperator<String> normaliser) {
     private static final Duration LONGEST = Duration.ofDays(3650);
     private static final long LARGEST_VALUE = 32L << 20;

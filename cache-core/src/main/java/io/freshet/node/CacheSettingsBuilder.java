@@ -24,6 +24,7 @@ public final class CacheSettingsBuilder {
     private long compressAbove = (long) DefaultSettings.COMPRESS_ABOVE_KILOBYTES << 10;
     private int warmUpKeys;
     private boolean shareValues;
+    private boolean audit;
     private @Nullable UnaryOperator<String> normaliser;
 
     CacheSettingsBuilder() {}
@@ -108,6 +109,11 @@ public final class CacheSettingsBuilder {
         return this;
     }
 
+    public CacheSettingsBuilder audit(boolean value) {
+        audit = value;
+        return this;
+    }
+
     public CacheSettingsBuilder normaliser(@Nullable UnaryOperator<String> value) {
         normaliser = value;
         return this;
@@ -132,6 +138,7 @@ public final class CacheSettingsBuilder {
                 compressAbove,
                 warmUpKeys,
                 shareValues,
+                audit,
                 normaliser);
     }
 }

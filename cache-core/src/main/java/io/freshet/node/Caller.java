@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param watch is told the cache's name for a stale answer
  * @param async whether its loader returns a future
  * @param floor the reader must see every write before this time, whatever the bound allows
+ * @param locksUntil it waits for no other node's load beyond this time
  */
 record Caller(
         @Nullable LoadFrame outerLoad,
@@ -22,6 +23,7 @@ record Caller(
         boolean inChange,
         @Nullable Stamp start,
         long floor,
+        long locksUntil,
         boolean async,
         Pace pace,
         Consumer<String> watch) {
@@ -58,8 +60,37 @@ record Caller(
         return transaction != null || inSession;
     }
 
+    /** The audit whose loader is reading, if any. */
+    @Nullable
+    AuditTrail audit() {
+        return outerLoad == null ? null : outerLoad.audit;
+    }
+
     Caller withFloor(long later) {
         return new Caller(
-                outerLoad, transaction, inSession, inChange, start, Math.max(floor, later), async, pace, watch);
+                outerLoad,
+                transaction,
+                inSession,
+                inChange,
+                start,
+                Math.max(floor, later),
+                locksUntil,
+                async,
+                pace,
+                watch);
+    }
+
+    Caller withLocksUntil(long sooner) {
+        return new Caller(
+                outerLoad,
+                transaction,
+                inSession,
+                inChange,
+                start,
+                floor,
+                Math.min(locksUntil, sooner),
+                async,
+                pace,
+                watch);
     }
 }

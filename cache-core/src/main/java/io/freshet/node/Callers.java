@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Callers {
 
     private final Transactions transactions;
+    private final Pace blocking;
     private final Pace nonBlocking;
     private final ThreadLocal<@Nullable LoadFrame> loads = new ThreadLocal<>();
     private final ThreadLocal<@Nullable Visit> visits = new ThreadLocal<>();
@@ -28,7 +29,8 @@ final class Callers {
     private final ThreadLocal<Consumer<String>> watches = ThreadLocal.withInitial(() -> cache -> {});
     private final AtomicInteger particular = new AtomicInteger();
 
-    Callers(Transactions transactions, Pace nonBlocking) {
+    Callers(Transactions transactions, Pace blocking, Pace nonBlocking) {
+        this.blocking = blocking;
         this.transactions = transactions;
         this.nonBlocking = nonBlocking;
     }
@@ -69,8 +71,9 @@ final class Callers {
                 !changes.get().isEmpty(),
                 start,
                 floor,
+                outer == null ? Long.MAX_VALUE : outer.locksUntil,
                 async,
-                blocks ? Pace.BLOCKING : nonBlocking,
+                blocks ? blocking : nonBlocking,
                 watches.get());
     }
 
@@ -83,6 +86,7 @@ final class Callers {
                 caller.inChange(),
                 null,
                 caller.floor(),
+                caller.locksUntil(),
                 true,
                 nonBlocking,
                 caller.watch());
@@ -90,7 +94,17 @@ final class Callers {
 
     /** For a load that outlives its read. It keeps the start, in case the loader holds on to the reader's snapshot. */
     Caller detached(Caller caller, boolean async) {
-        return new Caller(null, null, false, false, caller.start(), caller.floor(), async, nonBlocking, cache -> {});
+        return new Caller(
+                null,
+                null,
+                false,
+                false,
+                caller.start(),
+                caller.floor(),
+                caller.locksUntil(),
+                async,
+                nonBlocking,
+                cache -> {});
     }
 
     Watch watch(Consumer<String> listener) {

@@ -33,11 +33,12 @@ public final class Change {
     private final NodeParts node;
     private final Writer writer;
     private final @Nullable Visit visit;
-    private final long writeId;
+
     private final List<Invalidation> expected = new ArrayList<>();
     private final Set<String> unnamed = new LinkedHashSet<>();
     private final Map<List<Object>, Put<?>> expectedPuts = new HashMap<>();
     private final Invalidations outcome;
+    private long writeId;
     private @Nullable Stamp start;
     private Runnable expecting = () -> {};
     /** What transactions invalidated beside a provisional clear. It must go again, together with the named keys. */
@@ -143,10 +144,14 @@ public final class Change {
     }
 
     /** A transaction that this joined may have committed. */
-    void joinedCommitted(Invalidations committed) {
+    void joinedCommitted(Invalidations committed, boolean certain) {
         owesWait |= carriesStrong;
         if (ended || unnamed.isEmpty()) {
             return;
+        }
+        if (!certain) {
+            // It may yet commit, after the row that names its keys. So that row must not settle its provisional clear.
+            writeId = writer.newWriteId();
         }
         provisional = true;
         besideProvisional.addKeysOf(committed);

@@ -1,13 +1,14 @@
 package io.freshet.node;
 
 import io.freshet.Codec;
+import io.freshet.runtime.Clock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A value, or its absence, as readers share it.
  *
- * <p>Only its life and its count of reads change, and neither needs a lock. Each life that is ever written is one that
- * the copy may have, and a count that loses an update is still a fair estimate.
+ * <p>Only its life, its count of reads and what the auditor notes change, and a hit takes no lock. Each life that is
+ * ever written is one that the copy may have, and a count that loses an update is still a fair estimate.
  */
 final class Copy<V> {
     /** Caffeine's node, the map's entry, this object, its life, and the headers of a key and of an array. */
@@ -30,10 +31,15 @@ final class Copy<V> {
 
     final int weight;
 
+    /** Whether it, or a copy that it was built from, was put, and no audit has found it equal to a load. */
+    volatile boolean restsOnPut;
+
     private volatile Life life;
 
-    /** The life's, one step closer for a hit. */
+    /** The life's, one step closer for a hit. While it is picked, a time long past. */
     private volatile long dueAt;
+
+    private Pick pick = Pick.NONE;
 
     private int reads;
     private int readsEpoch;
@@ -42,7 +48,8 @@ final class Copy<V> {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Held<V>(@Nullable V shared, byte @Nullable [] encoded, boolean absent, boolean inL1Only, long heapBytes) {}
 
-    Copy(String key, Held<V> held, Tags tags, long loadedAsOf, Life life) {
+    Copy(String key, Held<V> held, Tags tags, long loadedAsOf, Life life, boolean restsOnPut) {
+        this.restsOnPut = restsOnPut;
         this.shared = held.shared();
         this.encoded = held.encoded();
         this.absent = held.absent();
@@ -67,9 +74,26 @@ final class Copy<V> {
         return life;
     }
 
-    void live(Life changed) {
+    synchronized void live(Life changed) {
         life = changed;
-        dueAt = changed.dueAt();
+        dueAt = pick == Pick.NONE ? changed.dueAt() : Clock.NEVER;
+    }
+
+    /** Sends its next reader the long way. A favoured pick stays one. */
+    synchronized void pick(Pick wanted) {
+        pick = pick == Pick.FAVOURED ? pick : wanted;
+        live(life);
+    }
+
+    synchronized Pick takePick() {
+        Pick taken = pick;
+        pick = Pick.NONE;
+        live(life);
+        return taken;
+    }
+
+    synchronized boolean isPicked() {
+        return pick != Pick.NONE;
     }
 
     boolean isDue(long now) {

@@ -7,6 +7,7 @@ public final class DefaultSettings {
     public static final int MAX_LOADS = 64;
     public static final int MAX_LOAD_WAIT_SECONDS = 10;
     public static final int LOCK_SECONDS = 2;
+    public static final int AUDIT_INTERVAL_SECONDS = 1;
     public static final int TTL_HOURS = 1;
     public static final int ABSENT_TTL_SECONDS = 30;
     public static final double TTL_JITTER = 0.1;

@@ -52,7 +52,7 @@ final class Guard {
                 view.lastInvalidated(cache, key), implied == null ? 0 : view.lastInvalidated(Tags.CACHE, implied));
         long now = clock.nanos();
         // A commit still under way is concurrent with this reader: any load that begins after it arrived will do.
-        return new Demand(view, lastInvalidated, Math.min(pendingUntil, now), freshAsOf, notBefore(now, floor));
+        return new Demand(view, lastInvalidated, Math.min(pendingUntil, now), freshAsOf, notBefore(now, floor), now);
     }
 
     /** A reader must see every write before this time. It can go back, when a lapsed membership is renewed. */
@@ -73,7 +73,7 @@ final class Guard {
 
     /**
      * Whether a copy may enter L1 now. The caller makes this atomic with the entry. A load that began after the node's
-     * own write had finished reflects it, although that write's round came later.
+     * own write had finished, or after it foresaw another's, reflects that write although its round comes later.
      */
     boolean admits(String cache, String key, Stamp stamp) {
         return stamp.started > pending.until(cache, key)

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,7 +39,7 @@ final class Invalidations {
     private final List<OutboxRow> unwrittenProvisional = new ArrayList<>();
 
     /** Puts of running methods, which this write must not drop. */
-    private final Set<Put<?>> carried = new HashSet<>();
+    private final Set<Put<?>> carried = new LinkedHashSet<>();
 
     private long putBytes;
 
@@ -147,7 +148,7 @@ final class Invalidations {
 
     /** Its own puts, and those that it carries. */
     Set<Put<?>> spared() {
-        Set<Put<?>> spared = new HashSet<>(carried);
+        Set<Put<?>> spared = new LinkedHashSet<>(carried);
         spared.addAll(puts());
         return spared;
     }

@@ -100,7 +100,11 @@ public final class KeyFilter {
         Build old = built;
         long began = clock.nanos();
         boolean current = old != null && isBuilt() && began - old.began().started < maxAge;
-        if (current || progress.freshAsOf() <= guard.notBefore(began, Clock.NEVER)) {
+        LogView view = progress.view();
+        // A scan could not outdate a clear that is only foreseen.
+        if (current
+                || view.lastReset(cache) > view.applied()
+                || progress.freshAsOf() <= guard.notBefore(began, Clock.NEVER)) {
             return CHECK_INTERVAL;
         }
         try {

@@ -12,6 +12,7 @@ import io.freshet.shared.Entry;
 import io.freshet.shared.LockState;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one cache's copies out of L1 and Redis and puts them in, each time under the guard. Thread-safe. */
@@ -90,6 +91,7 @@ final class Levels<K, V> {
         if (copy == null
                 || !isAlive(copy.life(), copy.absent, lookup.tolerance, now)
                 || !copy.isCurrent(freshAsOf, notBefore(lookup, now, caller))
+                || missesOwnTagWrite(lookup, copy, freshAsOf)
                 || caller.hasInvalidatedAny(copy.tags)
                 || !lookup.offer(values.of(copy), Source.L1, Math.max(freshAsOf, copy.loadedAsOf), copy.tags.texts)) {
             return false;
@@ -101,6 +103,7 @@ final class Levels<K, V> {
     private void served(Lookup<K, V> lookup, Copy<V> copy, long now) {
         sampler.count(copy, now);
         lookup.due = copy.isDue(now) ? copy : null;
+        lookup.restsOnPut = copy.restsOnPut;
     }
 
     private boolean isAlive(Life life, boolean absent, Tolerance tolerance, long now) {
@@ -118,6 +121,13 @@ final class Levels<K, V> {
             return guard.notBefore(now, caller.floor());
         }
         return Math.max(guard.bound(now) - staleLimit, Math.max(caller.floor(), puts.lastOwnWrite(cache, lookup.text)));
+    }
+
+    /** The same for a copy's tags. Within the bound, such a write is pending or applied. */
+    private boolean missesOwnTagWrite(Lookup<K, V> lookup, Copy<V> copy, long freshAsOf) {
+        return lookup.tolerance == Tolerance.STALE
+                && Stream.concat(copy.tags.texts.stream(), copy.tags.implied.stream())
+                        .anyMatch(tag -> !copy.isCurrent(freshAsOf, puts.lastOwnWrite(Tags.CACHE, tag)));
     }
 
     /** Answers what it can from Redis. The lookups have one tolerance. */
@@ -145,7 +155,7 @@ final class Levels<K, V> {
         Entry entry = sighting.entry();
         // No mark vouches for clears or other spellings of a key, since the sweeper deletes nothing for them.
         Stamp unswept = new Stamp(asked.view, entry.asOf());
-        Stamp stamp = settings.normaliser() == null ? new Stamp(asked.view, sighting.sweptAsOf()) : unswept;
+        Stamp stamp = settings.normaliser() == null ? raised(entry, sighting.sweptAsOf(), asked) : unswept;
         Demand demand = guard.demand(cache, lookup.text, caller.floor());
         long now = clock.nanos();
         Life life = lifetimes.ofEntry(entry, asked.started);
@@ -161,12 +171,18 @@ final class Levels<K, V> {
         Copy<V> copy = decoded.copy();
         // Judged now that the copy holds its tokens. No receipt vouches for a clear of all tags, or for an implied tag.
         boolean unvouched = entry.asOf() < asked.view.lastClear(Tags.CACHE) || !copy.tags.implied.isEmpty();
-        if (guard.admits(copy.tags, unvouched ? unswept : new Stamp(asked.view, sighting.tagsAsOf()))
+        if (guard.admits(copy.tags, unvouched ? unswept : raised(entry, sighting.tagsAsOf(), asked))
+                && !missesOwnTagWrite(lookup, copy, demand.freshAsOf())
                 && !caller.hasInvalidatedAny(copy.tags)
                 && lookup.offer(decoded.value(), Source.L2, demand.freshAsOf(), copy.tags.texts)) {
             local.admit(lookup.canonical, copy, () -> guard.admits(cache, lookup.text, stamp) && isUncleared(unswept));
             served(lookup, copy, now);
         }
+    }
+
+    /** No further than the node has come: a key that it has foreseen may have become a clear that it has yet to learn of. */
+    private static Stamp raised(Entry entry, long sweptAsOf, Stamp asked) {
+        return new Stamp(asked.view, Math.max(entry.asOf(), Math.min(sweptAsOf, asked.asOf)));
     }
 
     private boolean isUncleared(Stamp stamp) {

@@ -1,11 +1,15 @@
 package io.freshet.node;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.freshet.OverloadedException;
 import io.freshet.runtime.Clock;
 import io.freshet.runtime.Futures;
 import io.freshet.runtime.Pace;
 import io.micrometer.core.instrument.Counter;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +59,21 @@ final class LoadCap {
             step = caller.async() ? under(share.async(), turn, step) : step;
         }
         return Futures.attempt(step);
+    }
+
+    /** For a load that nobody waits for. It never queues, and runs only if it leaves half of the places free. */
+    <T> CompletableFuture<Optional<T>> runIfSpare(Futures.Step<T> load) {
+        Supplier<CompletableFuture<Optional<T>>> paced = () -> rate == null || rate.bookIfUnused(clock.nanos())
+                ? Futures.attempt(load).thenApply(Optional::of)
+                : completedFuture(Optional.empty());
+        return leaving(withoutConnection, 0, () -> leaving(all, Math.max(1, maxLoads / 2), paced));
+    }
+
+    private static <T> CompletableFuture<Optional<T>> leaving(
+            Places places, int spare, Supplier<CompletableFuture<Optional<T>>> load) {
+        return places.takeLeaving(spare)
+                ? load.get().whenComplete((done, failure) -> places.give())
+                : completedFuture(Optional.empty());
     }
 
     private record Turn(Pace pace, long deadline, Counter refused) {

@@ -14,15 +14,22 @@ public final class LoadFrame {
 
     final @Nullable LoadFrame outer;
     final long floor;
+    final long locksUntil;
+    /** Set in an audit's load and in all within it, which use no copy and make none. */
+    final @Nullable AuditTrail audit;
+
+    volatile boolean restsOnPut;
 
     private final String cache;
     private final Set<String> keys;
     private final Set<String> tags = new HashSet<>();
     private long loadedAsOf;
 
-    LoadFrame(Caller caller, String cache, Set<String> keys, long started) {
+    LoadFrame(Caller caller, String cache, Set<String> keys, long started, @Nullable AuditTrail audit) {
+        this.audit = audit;
         this.outer = caller.outerLoad();
         this.floor = caller.floor();
+        this.locksUntil = caller.locksUntil();
         this.cache = cache;
         this.keys = keys;
         this.loadedAsOf = started;

@@ -75,8 +75,10 @@ final class LoadLocks<K, V> {
         if (!open.stream().allMatch(lookup -> isWorthWaiting(lookup, caller))) {
             return LOAD_NOW;
         }
-        long waited = clock.nanos() - arrivedAt;
-        long left = (caller.holdsResources() ? Math.min(patience, Loads.SHORT_PATIENCE) : patience) - waited;
+        long now = clock.nanos();
+        long waited = now - arrivedAt;
+        long most = caller.holdsResources() ? Math.min(patience, Loads.SHORT_PATIENCE) : patience;
+        long left = Math.min(most - waited, caller.locksUntil() - now);
         if (left <= 0) {
             meters.lockTimeouts.increment();
             return LOAD_NOW;

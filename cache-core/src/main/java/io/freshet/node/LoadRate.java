@@ -26,4 +26,9 @@ final class LoadRate {
         nextStart = start + interval;
         return OptionalLong.of(start);
     }
+
+    /** Books a start only if all that may go at once are unused. */
+    synchronized boolean bookIfUnused(long now) {
+        return nextStart <= now - burst && book(now, now).isPresent();
+    }
 }

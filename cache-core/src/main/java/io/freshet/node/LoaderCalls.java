@@ -41,19 +41,24 @@ final class LoaderCalls<K, V> {
             keys.add(lookup.given);
             texts.add(lookup.text);
         }
-        LoadFrame frame = new LoadFrame(caller, levels.cache, texts, stamp == null ? Clock.NEVER : stamp.started);
+        LoadFrame frame =
+                new LoadFrame(caller, levels.cache, texts, stamp == null ? Clock.NEVER : stamp.started, caller.audit());
         boolean committedOnly = caller.canShareLoads();
         if (caller.mayHoldConnection()) {
             node.transactions().beforeLoad();
         }
-        Stamp known = vouch(stamp, committedOnly && caller.mayHoldConnection());
+        boolean forAudit = frame.audit != null;
+        Stamp known = forAudit ? null : vouch(stamp, committedOnly && caller.mayHoldConnection());
         long began = node.clock().nanos();
         CompletableFuture<Map<K, Fill<V>>> loading =
                 node.callers().runLoad(frame, () -> loader.load(Collections.unmodifiableSet(keys), frame));
         // A transaction takes a copy only on its own thread.
         Stamp vouched = committedOnly || loading.isDone() ? known : null;
-        return loading.whenComplete(
-                        (fills, failure) -> meters.loads.record(node.clock().nanos() - began, NANOSECONDS))
+        return loading.whenComplete((fills, failure) -> {
+                    if (!forAudit) {
+                        meters.loads.record(node.clock().nanos() - began, NANOSECONDS);
+                    }
+                })
                 .thenApply(fills -> {
                     Map<String, Optional<Loaded<V>>> results = new HashMap<>();
                     for (Lookup<K, V> lookup : lookups) {
@@ -61,13 +66,15 @@ final class LoaderCalls<K, V> {
                         Set<String> tags = frame.tagsWith(fill.tags());
                         Loaded<V> loaded = vouched == null
                                 ? null
-                                : levels.values.capture(lookup.text, fill, tags, vouched, frame.loadedAsOf());
+                                : levels.values.capture(
+                                        lookup.text, fill, tags, vouched, frame.loadedAsOf(), frame.restsOnPut);
                         lookup.lock.useless = loaded == null || loaded.content() == null;
                         if (loaded != null) {
                             store(lookup, loaded, committedOnly ? null : caller.transaction());
                         }
                         results.put(lookup.text, Optional.ofNullable(loaded));
                         lookup.answer(fill.value(), Source.DATABASE, frame.loadedAsOf(), tags);
+                        lookup.restsOnPut = frame.restsOnPut;
                     }
                     return results;
                 });

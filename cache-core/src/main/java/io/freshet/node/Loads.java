@@ -151,7 +151,7 @@ final class Loads<K, V> {
         final Lookup<K, V> lookup;
         private final Caller caller;
         private final Demand demand;
-        private final long arrivedAt = clock.nanos();
+
         private @Nullable Flight<V> awaited;
         private int uselessResults;
 
@@ -204,10 +204,12 @@ final class Loads<K, V> {
             Stamp stamp = loaded.stamp();
             // Its tags were unknown on arrival, so they are judged as of now.
             boolean usable = demand.accepts(stamp, copy.loadedAsOf)
-                    && (stamp.started > arrivedAt || node.guard().admits(copy.tags, stamp));
+                    && (stamp.started > demand.arrivedAt() || node.guard().admits(copy.tags, stamp));
             long currentAsOf = Math.max(demand.freshAsOf(), copy.loadedAsOf);
             if (!usable || !lookup.offer(levels.values.of(copy), Source.DATABASE, currentAsOf, copy.tags.texts)) {
                 uselessResults++;
+            } else {
+                lookup.restsOnPut = copy.restsOnPut;
             }
         }
     }

@@ -6,9 +6,13 @@ import com.github.benmanes.caffeine.cache.Policy;
 import io.freshet.HotKey;
 import io.freshet.KeyCodec;
 import io.freshet.Keys;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +34,7 @@ final class LocalTier<K, V> implements Tier {
     /** Caffeine evicts in the background, and a few hundred admissions may wait for that. */
     private static final int HEAVY_SHARE = 10_000;
 
-    private record Maps<K, V>(Cache<K, Copy<V>> values, Cache<K, Copy<V>> absences) {}
+    private record Maps<K, V>(Cache<K, Copy<V>> values, Cache<K, Copy<V>> absences, Deque<Iterator<Copy<V>>> tour) {}
 
     private final KeyCodec<K> keys;
     private final CacheSettings settings;
@@ -50,7 +54,8 @@ final class LocalTier<K, V> implements Tier {
         long absentBytes = settings.l1Bytes() / ABSENT_SHARE;
         return new Maps<>(
                 empty(settings.l1Bytes() - absentBytes, settings.l1Entries()),
-                empty(absentBytes, settings.l1Entries()));
+                empty(absentBytes, settings.l1Entries()),
+                new ArrayDeque<>(2));
     }
 
     private Cache<K, Copy<V>> empty(long bytes, long entries) {
@@ -68,11 +73,54 @@ final class LocalTier<K, V> implements Tier {
         return keys.fromParts(Keys.split(text));
     }
 
+    private @Nullable K keyIfExpressible(String text) {
+        try {
+            return key(text);
+        } catch (RuntimeException e) {
+            // Some other writer's key, which this cache's type cannot express and so cannot hold.
+            return null;
+        }
+    }
+
     @Nullable
     Copy<V> get(K key) {
         Maps<K, V> current = maps;
         Copy<V> copy = current.values().getIfPresent(key);
         return copy != null ? copy : current.absences().getIfPresent(key);
+    }
+
+    /** Finds a copy by its key's text, without counting that as a use. */
+    @Nullable
+    Copy<V> peek(String text) {
+        K key = keyIfExpressible(text);
+        if (key == null) {
+            return null;
+        }
+        Maps<K, V> current = maps;
+        Copy<V> copy = current.values().policy().getIfPresentQuietly(key);
+        return copy != null ? copy : current.absences().policy().getIfPresentQuietly(key);
+    }
+
+    /** For one thread. Goes on with a tour of all copies, or starts the next, and returns how many it visited. */
+    int visitNext(int most, Consumer<Copy<V>> visitor) {
+        Maps<K, V> current = maps;
+        Deque<Iterator<Copy<V>>> tour = current.tour();
+        if (tour.isEmpty()) {
+            tour.add(current.values().asMap().values().iterator());
+            tour.add(current.absences().asMap().values().iterator());
+        }
+        int visited = 0;
+        while (!tour.isEmpty()) {
+            if (!tour.getFirst().hasNext()) {
+                tour.removeFirst();
+            } else if (visited == most) {
+                break;
+            } else {
+                visitor.accept(tour.getFirst().next());
+                visited++;
+            }
+        }
+        return visited;
     }
 
     /** Stores the copy if the check, which runs under the key's lock, allows it. */
@@ -105,11 +153,8 @@ final class LocalTier<K, V> implements Tier {
 
     @Override
     public void evict(String text) {
-        K key;
-        try {
-            key = key(text);
-        } catch (RuntimeException e) {
-            // Some other writer's key, which this cache's type cannot express and so cannot hold.
+        K key = keyIfExpressible(text);
+        if (key == null) {
             return;
         }
         Maps<K, V> current = maps;

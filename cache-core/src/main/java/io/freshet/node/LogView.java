@@ -18,16 +18,15 @@ final class LogView {
     /** Before the first probe. No log has this id. */
     static final long NO_LOG = 0;
 
-    private static final int SLOT_BITS = 16;
-
     final long logId;
-    private final InvalidationSlots slots = new InvalidationSlots(SLOT_BITS);
+    private final InvalidationSlots slots;
     private volatile Clears clears = Clears.NONE;
     private volatile long lastGap;
     private volatile long applied;
     private long complete;
 
-    LogView(long logId) {
+    LogView(long logId, int slotBits) {
+        this.slots = new InvalidationSlots(slotBits);
         this.logId = logId;
     }
 
@@ -61,10 +60,15 @@ final class LogView {
         if (isGap(round)) {
             lastGap = round.version();
         }
-        clears = clears.merge(round.clears());
-        for (OutboxRow row : round.rows()) {
-            requireNonNullElse(row.keys(), List.<String>of())
-                    .forEach(key -> slots.note(row.cache(), key, round.version()));
+        note(round.rows(), round.clears(), round.version());
+    }
+
+    /** The version may be ahead of {@link #applied}, and a later call's may be lower. */
+    @SuppressWarnings("NonAtomicVolatileUpdate") // One thread writes at a time.
+    void note(List<OutboxRow> rows, Clears later, long version) {
+        clears = clears.merge(later);
+        for (OutboxRow row : rows) {
+            requireNonNullElse(row.keys(), List.<String>of()).forEach(key -> slots.note(row.cache(), key, version));
         }
     }
 

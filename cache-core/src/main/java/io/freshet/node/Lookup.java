@@ -26,6 +26,9 @@ final class Lookup<K, V> {
     @Nullable
     Copy<V> due;
 
+    /** As for the copy that answered. */
+    boolean restsOnPut;
+
     private final Predicate<@Nullable V> wanted;
     private @Nullable Read<V> answer;
     private long currentAsOf;
@@ -74,6 +77,9 @@ final class Lookup<K, V> {
     void passOnTo(LoadFrame outer, List<String> moreTags) {
         outer.inherit(currentAsOf, tags);
         outer.inherit(currentAsOf, moreTags);
+        if (restsOnPut) {
+            outer.restsOnPut = true;
+        }
     }
 
     static <K, V> List<Lookup<K, V>> unanswered(List<Lookup<K, V>> lookups) {

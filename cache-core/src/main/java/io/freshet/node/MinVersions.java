@@ -20,13 +20,18 @@ final class MinVersions {
 
     private final Progress progress;
     private final Prober prober;
+    private final Rider rider;
+    private final Runnable lookNow;
     private final Guard guard;
     private final Clock clock;
     private final long beat;
 
-    MinVersions(Progress progress, Prober prober, Guard guard, Clock clock, Timing timing) {
+    MinVersions(
+            Progress progress, Prober prober, Rider rider, Runnable lookNow, Guard guard, Clock clock, Timing timing) {
         this.progress = progress;
         this.prober = prober;
+        this.rider = rider;
+        this.lookNow = lookNow;
         this.guard = guard;
         this.clock = clock;
         this.beat = timing.beat().toNanos();
@@ -40,6 +45,11 @@ final class MinVersions {
         Stamp now = guard.stamp();
         if (progress.freshAsOf() <= guard.notBefore(now.started, Clock.NEVER)) {
             return now.started;
+        }
+        if (rider.isRiding()) {
+            // No version will come. One look at the outbox serves all who wait.
+            lookNow.run();
+            return progress.await(() -> progress.freshAsOf() > now.started, 2 * beat) ? Clock.NEVER : now.started;
         }
         boolean near = now.view.logId == version.logId() && version.number() - now.asOf <= ROUNDS_AHEAD;
         if (near && await(version, SHORT_WAIT)) {

@@ -2,6 +2,7 @@ package io.freshet.node;
 
 import io.freshet.Codec;
 import io.freshet.Codecs;
+import io.freshet.Finding;
 import io.freshet.Freshet;
 import io.freshet.FreshetCache;
 import io.freshet.Freshness;
@@ -35,6 +36,7 @@ public final class Node implements Freshet, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
     private static final int MAX_READERS = 4096;
     private static final int SPARE_READERS = 16;
+    private static final int SLOT_BITS = 16;
 
     private final Timing timing;
     private final Clock clock;
@@ -46,11 +48,13 @@ public final class Node implements Freshet, AutoCloseable {
     private final DeferredStores deferred = new DeferredStores();
     private final NodeParts parts;
     private final Prober prober;
+    private final Rider rider;
     private final Membership membership;
     private final Acknowledger acknowledger;
     private final Barriers barriers;
     private final Follower follower;
     private final Scheduler.Loop probeLoop;
+    private final Scheduler.Loop rideLoop;
     private final Scheduler.Loop followLoop;
     private final Scheduler.Loop tidyLoop;
     private boolean reportedDegraded;
@@ -70,26 +74,43 @@ public final class Node implements Freshet, AutoCloseable {
             Scheduler scheduler,
             Random random,
             MeterRegistry registry) {
+        this(settings, outbox, log, shared, transactions, clock, scheduler, random, registry, SLOT_BITS);
+    }
+
+    /** With few slots, keys collide all the time. It takes at least 3 bits. */
+    Node(
+            NodeSettings settings,
+            Outbox outbox,
+            Log log,
+            SharedEntries shared,
+            Transactions transactions,
+            Clock clock,
+            Scheduler scheduler,
+            Random random,
+            MeterRegistry registry,
+            int slotBits) {
         this.timing = settings.timing();
         this.clock = clock;
         startedAt = clock.nanos();
-        Puts puts = new Puts(clock);
+        Puts puts = new Puts(clock, slotBits - 2);
         TagTokens tokens = new TagTokens(scheduler.shortJobs());
         tiers.add(Tags.CACHE, tokens);
         pending = new PendingWrites(tiers, puts, clock);
         KeyFilters filters = new KeyFilters(scheduler);
-        progress = new Progress(tiers, filters, pending, puts, clock, settings);
+        progress = new Progress(tiers, filters, pending, puts, clock, scheduler.blocking(), settings, slotBits);
         membership = new Membership(outbox, clock, timing, random);
-        prober = new Prober(outbox, membership, progress, clock);
+        prober = new Prober(outbox, membership, progress, clock, scheduler.blocking());
+        rider = new Rider(outbox, progress, clock, timing);
+        rideLoop = scheduler.repeat("rider", rider::step);
         acknowledger = new Acknowledger(outbox, membership, scheduler);
         follower = new Follower(log, progress, acknowledger);
         Guard guard = new Guard(progress, pending, puts, membership, clock, settings);
         // Each load under the cap may block one thread, and other reads must still get on.
         Executor resuming =
                 scheduler.workers("reader", Math.min(settings.loads().maxConcurrent(), MAX_READERS) + SPARE_READERS);
-        Pace nonBlocking = Pace.resumingOn(resuming);
-        Callers callers = new Callers(transactions, nonBlocking);
-        MinVersions minVersions = new MinVersions(progress, prober, guard, clock, timing);
+        Pace nonBlocking = scheduler.resumingOn(resuming);
+        Callers callers = new Callers(transactions, scheduler.blocking(), nonBlocking);
+        MinVersions minVersions = new MinVersions(progress, prober, rider, rideLoop::wake, guard, clock, timing);
         LoadCap loadCap = new LoadCap(settings, clock, nonBlocking);
         barriers = new Barriers(outbox, clock, timing, scheduler, resuming, new WaitMeters(registry));
         StrongCaches strongCaches = new StrongCaches(settings);
@@ -212,6 +233,11 @@ public final class Node implements Freshet, AutoCloseable {
     }
 
     @Override
+    public List<Finding> findings() {
+        return caches.auditor.findings.latestFirst();
+    }
+
+    @Override
     public int warmUp(Duration limit) {
         long deadline = clock.nanos() + limit.toNanos();
         List<WarmUp<?, ?>> wanted = caches.all().stream()
@@ -232,8 +258,10 @@ public final class Node implements Freshet, AutoCloseable {
     public Freshness freshness() {
         long freshAsOf = progress.freshAsOf();
         Stamp now = stamp();
+        boolean degraded = freshAsOf <= parts.guard().notBefore(now.started, Clock.NEVER);
         return new Freshness(
-                freshAsOf <= parts.guard().notBefore(now.started, Clock.NEVER),
+                degraded,
+                !degraded && rider.isRiding(),
                 Duration.ofNanos(now.started - Math.max(freshAsOf, startedAt)),
                 now.asOf == 0 ? null : new Version(now.view.logId, now.asOf));
     }
@@ -266,11 +294,13 @@ public final class Node implements Freshet, AutoCloseable {
     @Override
     public void close() {
         tidyLoop.close();
+        caches.auditor.close();
         parts.filters().close();
         if (!Thread.currentThread().isInterrupted()) {
             caches.all().forEach(opened -> opened.warmUp.share());
         }
         probeLoop.close();
+        rideLoop.close();
         followLoop.close();
         follower.close();
         acknowledger.close();

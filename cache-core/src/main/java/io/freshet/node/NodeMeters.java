@@ -24,6 +24,11 @@ final class NodeMeters {
                 () -> node.freshness().degraded() ? 1 : 0);
         gauge(
                 registry,
+                "riding",
+                "1 while the log stands still, and the outbox keeps this node fresh",
+                () -> node.freshness().riding() ? 1 : 0);
+        gauge(
+                registry,
                 "applied.version",
                 "Last round applied",
                 () -> progress.view().applied());

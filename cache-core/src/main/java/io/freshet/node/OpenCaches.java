@@ -21,6 +21,8 @@ final class OpenCaches {
 
     private record Named(CacheMeters meters, Map<List<Object>, TieredCache<?, ?>> byCodecs) {}
 
+    final Auditor auditor;
+
     private final NodeParts node;
     private final LocalTiers tiers;
     private final MeterRegistry registry;
@@ -30,6 +32,7 @@ final class OpenCaches {
         this.node = node;
         this.tiers = tiers;
         this.registry = registry;
+        this.auditor = new Auditor(node, tiers, registry);
     }
 
     @SuppressWarnings("unchecked") // It was opened with equal codecs.
@@ -47,7 +50,7 @@ final class OpenCaches {
                     keys, node.settings().caches().apply(name), node.scheduler().shortJobs(), named.meters());
             named.meters().add(local);
             tiers.add(name, local);
-            return new TieredCache<>(name, keys, values, local, named.meters(), node);
+            return new TieredCache<>(name, keys, values, local, named.meters(), auditor, node);
         });
     }
 

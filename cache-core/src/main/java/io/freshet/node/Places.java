@@ -42,6 +42,15 @@ final class Places {
         }
     }
 
+    /** Takes a place only if more than that many are free. */
+    synchronized boolean takeLeaving(int spare) {
+        if (free <= spare) {
+            return false;
+        }
+        free--;
+        return true;
+    }
+
     /** Returns false if the waiter has already been given a place. */
     private synchronized boolean leave(CompletableFuture<Boolean> turn) {
         return waiting.remove(turn);

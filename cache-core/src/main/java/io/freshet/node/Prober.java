@@ -1,17 +1,14 @@
 package io.freshet.node;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import io.freshet.Version;
 import io.freshet.outbox.CounterRow.Counter;
 import io.freshet.outbox.Members;
 import io.freshet.outbox.Outbox;
 import io.freshet.runtime.Clock;
+import io.freshet.runtime.Futures;
 import io.freshet.runtime.Outage;
-import io.freshet.runtime.Waits;
+import io.freshet.runtime.Pace;
 import java.time.Duration;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,25 +16,27 @@ import org.slf4j.LoggerFactory;
 /**
  * Reads the counter, for freshness and for the versions of writes, and keeps the node a member.
  *
- * <p>Thread-safe. One probe runs at a time, on its caller's thread and under the lock, and serves every caller who
+ * <p>Thread-safe. One probe runs at a time, on its caller's thread, and serves every caller who
  * asked before it was sent. So a node needs one connection for this, however many writers it has.
  */
 final class Prober {
 
     private static final Logger LOG = LoggerFactory.getLogger(Prober.class);
-    private static final Duration LOCK_WAIT = Duration.ofSeconds(1);
+    private static final Duration TURN_WAIT = Duration.ofSeconds(1);
 
     private final Outbox outbox;
     private final Membership membership;
     private final Progress progress;
     private final Clock clock;
     private final Outage outage = new Outage(LOG, "Probing the database");
-    private final Lock lock = new ReentrantLock(true);
+    private final Pace blocking;
+    private final Places turn = new Places(1);
 
     private long lastSentAt = Clock.NEVER;
     private @Nullable Counter lastReading;
 
-    Prober(Outbox outbox, Membership membership, Progress progress, Clock clock) {
+    Prober(Outbox outbox, Membership membership, Progress progress, Clock clock, Pace blocking) {
+        this.blocking = blocking;
         this.outbox = outbox;
         this.membership = membership;
         this.progress = progress;
@@ -51,8 +50,7 @@ final class Prober {
     }
 
     private @Nullable Counter readAfter(long asked) {
-        if (Thread.currentThread().isInterrupted()
-                || !Waits.upTo(LOCK_WAIT.toNanos(), nanos -> lock.tryLock(nanos, NANOSECONDS))) {
+        if (Thread.currentThread().isInterrupted() || !Futures.join(turn.take(blocking, TURN_WAIT.toNanos()))) {
             return null;
         }
         try {
@@ -68,7 +66,7 @@ final class Prober {
             outage.failed(e);
             return null;
         } finally {
-            lock.unlock();
+            turn.give();
         }
     }
 

@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.Version;
+import io.freshet.log.Clears;
 import io.freshet.log.OutboxRow;
 import io.freshet.log.Round;
 import io.freshet.runtime.Clock;
-import io.freshet.runtime.Waits;
+import io.freshet.runtime.Pace;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -16,7 +17,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.locks.Condition;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
@@ -24,7 +25,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
- * Applies rounds, and proves from probes how fresh the node is.
+ * Applies rounds, foresees the rows that none has brought yet, and proves from probes how fresh the node is.
  *
  * <p>Changes are made under one lock; reads take none. Each change goes in the order that readers rely on: note the
  * invalidations, so that nothing outdated enters L1 or stays as a put; evict what is there; advance {@code applied}; and only then end
@@ -35,7 +36,8 @@ final class Progress {
     /** More rounds than pass within any useful lag. */
     private static final int MAX_PROBES = 4096;
 
-    private record Probe(long claimed, long sentAt) {}
+    /** The last of the probes that read the same counter, and when the first of them was sent. */
+    private record Probe(long claimed, long sentAt, long since) {}
 
     private final LocalTiers tiers;
     private final KeyFilters filters;
@@ -45,12 +47,15 @@ final class Progress {
     private final Function<String, CacheSettings> settings;
     private final Tapped tapped;
     private final Lock lock = new ReentrantLock();
-    private final Condition advanced = lock.newCondition();
+    private final Pace blocking;
+    private final boolean streamed;
+    private final int slotBits;
     private final Deque<Probe> unproven = new ArrayDeque<>();
 
     private StreamProgress stream;
 
-    private volatile LogView view = new LogView(LogView.NO_LOG);
+    private volatile LogView view = new LogView(LogView.NO_LOG, 1);
+    private volatile CompletableFuture<Boolean> advanced = new CompletableFuture<>();
     private volatile long freshAsOf = Clock.NEVER;
     private volatile long freshButForStreamAsOf = Clock.NEVER;
     private volatile long gaps;
@@ -62,7 +67,12 @@ final class Progress {
             PendingWrites pending,
             Puts puts,
             Clock clock,
-            NodeSettings settings) {
+            Pace blocking,
+            NodeSettings settings,
+            int slotBits) {
+        this.blocking = blocking;
+        this.slotBits = slotBits;
+        this.streamed = !settings.tapped().streamed().isEmpty();
         this.puts = puts;
         this.clock = clock;
         this.settings = settings.caches();
@@ -99,7 +109,13 @@ final class Progress {
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Written under the lock.
     void apply(Round sent) {
-        Round round = withOtherSpellings(sent);
+        Round round = new Round(
+                sent.logId(),
+                sent.version(),
+                sent.previous(),
+                sent.complete(),
+                sent.clears(),
+                withOtherSpellings(sent.rows()));
         lock.lock();
         try {
             long before = view.applied();
@@ -122,8 +138,8 @@ final class Progress {
             // An own write evicted when it was held, and whatever came in since is newer than it.
             Set<String> onlyOwnClears = cleared(own);
             onlyOwnClears.removeAll(cleared(foreign));
-            tiers.dropIf(cache -> all || (view.lastClear(cache) > before && !onlyOwnClears.contains(cache)));
-            foreign.forEach(row -> tiers.evict(row.cache(), requireNonNullElse(row.keys(), List.of())));
+            tiers.dropIf(cache -> all || (round.clears().of(cache) > before && !onlyOwnClears.contains(cache)));
+            evict(foreign);
             view.advance(round);
             round.rows().forEach(stream::note);
             applyingSince = Long.MAX_VALUE;
@@ -145,8 +161,74 @@ final class Progress {
                 .collect(Collectors.toCollection(HashSet::new));
     }
 
-    private Round withOtherSpellings(Round round) {
-        List<OutboxRow> rows = new ArrayList<>(round.rows());
+    /**
+     * Takes rows that were still in the outbox. They count as invalidated at a version that is sure to cover them, which
+     * the node has yet to reach. Until it does, it uses only those copies of their keys that it has loaded since now.
+     *
+     * @param all whether there were more, so that every cache counts as cleared
+     */
+    void foresee(Version covering, List<OutboxRow> waiting, boolean all) {
+        List<OutboxRow> rows = withOtherSpellings(waiting);
+        Set<String> cleared = cleared(rows);
+        lock.lock();
+        try {
+            if (covering.logId() != view.logId) {
+                return;
+            }
+            applyingSince = clock.nanos();
+            // A round that came meanwhile may have left a provisional clear waiting.
+            long version = Math.max(covering.number(), view.applied() + 1);
+            view.note(rows, all ? Clears.ofAll(version) : Clears.NONE.with(cleared, version), version);
+            if (all) {
+                puts.noteGap();
+            }
+            rows.forEach(filters::learn);
+            rows.forEach(puts::noteForeign);
+            tiers.dropIf(cache -> all || cleared.contains(cache));
+            evict(rows);
+            applyingSince = Long.MAX_VALUE;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Every write in the outbox before this time has been applied or foreseen, unless the log has changed since. */
+    @SuppressWarnings({"NonAtomicVolatileUpdate", "ReferenceEquality"}) // Written under the lock.
+    void foreseenAsOf(LogView of, long time) {
+        lock.lock();
+        try {
+            if (of == view) {
+                freshButForStreamAsOf = Math.max(freshButForStreamAsOf, time);
+                // The change log's marks follow the counter, which stands still.
+                freshAsOf = streamed ? freshAsOf : Math.max(freshAsOf, time);
+                signal();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** When the first probe was sent that no round has answered, or later than any time if there is none. */
+    long unansweredSince() {
+        lock.lock();
+        try {
+            for (Probe probe : unproven) {
+                if (probe.claimed() >= view.applied()) {
+                    return probe.since();
+                }
+            }
+            return Long.MAX_VALUE;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void evict(List<OutboxRow> rows) {
+        rows.forEach(row -> tiers.evict(row.cache(), requireNonNullElse(row.keys(), List.of())));
+    }
+
+    private List<OutboxRow> withOtherSpellings(List<OutboxRow> sent) {
+        List<OutboxRow> rows = new ArrayList<>(sent);
         rows.replaceAll(row -> row.keys() == null
                 ? row
                 : new OutboxRow(
@@ -155,7 +237,7 @@ final class Progress {
         if (!implied.isEmpty()) {
             rows.add(new OutboxRow(0, Tags.CACHE, implied));
         }
-        return new Round(round.logId(), round.version(), round.previous(), round.complete(), round.clears(), rows);
+        return rows;
     }
 
     /** Takes a valid probe's reading of the counter. Probes must come in the order in which they were sent. */
@@ -163,18 +245,19 @@ final class Progress {
         lock.lock();
         try {
             if (logId != view.logId) {
-                view = new LogView(logId);
+                view = new LogView(logId, slotBits);
                 stream = new StreamProgress(logId, tapped.streamed());
                 unproven.clear();
                 puts.noteGap();
                 tiers.dropIf(cache -> true);
             }
+            long since = sentAt;
             if (!unproven.isEmpty() && unproven.getLast().claimed() == claimed) {
-                unproven.removeLast();
+                since = unproven.removeLast().since();
             } else if (unproven.size() == MAX_PROBES) {
                 unproven.removeFirst();
             }
-            unproven.addLast(new Probe(claimed, sentAt));
+            unproven.addLast(new Probe(claimed, sentAt, since));
             prove();
         } finally {
             lock.unlock();
@@ -182,20 +265,27 @@ final class Progress {
     }
 
     /** A round past the probed counter took its snapshot after the probe was sent. */
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Written under the lock.
     private void prove() {
         for (Iterator<Probe> latestFirst = unproven.descendingIterator(); latestFirst.hasNext(); ) {
             Probe probe = latestFirst.next();
             if (view.complete() > probe.claimed()) {
-                freshButForStreamAsOf = probe.sentAt();
+                freshButForStreamAsOf = Math.max(freshButForStreamAsOf, probe.sentAt());
                 break;
             }
         }
         while (!unproven.isEmpty()
                 && view.complete() > unproven.getFirst().claimed()
                 && stream.covers(unproven.getFirst().claimed())) {
-            freshAsOf = unproven.removeFirst().sentAt();
+            freshAsOf = Math.max(freshAsOf, unproven.removeFirst().sentAt());
         }
-        advanced.signalAll();
+        signal();
+    }
+
+    private void signal() {
+        CompletableFuture<Boolean> awaited = advanced;
+        advanced = new CompletableFuture<>();
+        awaited.complete(true);
     }
 
     boolean hasApplied(Version version) {
@@ -205,17 +295,13 @@ final class Progress {
 
     /** Waits for a condition that a round or a probe may bring about, and returns whether it holds. */
     boolean await(BooleanSupplier condition, long limitNanos) {
-        return Waits.upTo(limitNanos, nanos -> {
-            lock.lockInterruptibly();
-            try {
-                long left = nanos;
-                while (!condition.getAsBoolean() && left > 0) {
-                    left = advanced.awaitNanos(left);
-                }
+        long began = clock.nanos();
+        for (CompletableFuture<Boolean> next = advanced; !condition.getAsBoolean(); next = advanced) {
+            long left = limitNanos - (clock.nanos() - began);
+            if (left <= 0 || !blocking.await(next, left)) {
                 return condition.getAsBoolean();
-            } finally {
-                lock.unlock();
             }
-        });
+        }
+        return true;
     }
 }

@@ -46,7 +46,7 @@ final class Put<V> {
     }
 
     private @Nullable Loaded<V> capture(Fill<V> given) {
-        Loaded<V> captured = levels.values.capture(key, given, Tags.texts(given.tags()), stamp, stamp.started);
+        Loaded<V> captured = levels.values.capture(key, given, Tags.texts(given.tags()), stamp, stamp.started, true);
         return captured != null && captured.storable() && guard.admits(captured.copy().tags, stamp) ? captured : null;
     }
 

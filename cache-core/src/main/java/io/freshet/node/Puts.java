@@ -8,7 +8,7 @@ import io.freshet.runtime.Clock;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Puts {
     private static final long MAX_BYTES = 64L * 1024 * 1024;
-    private static final int SLOT_BITS = 14;
+
     private static final long ABANDONED_AFTER = Duration.ofMinutes(10).toNanos();
 
     /** Stands for a clear. No key's text holds a line feed. */
@@ -39,14 +39,16 @@ final class Puts {
     private final Map<Long, Set<Put<?>>> byWrite = new HashMap<>();
 
     // These hold times, not versions.
-    private final InvalidationSlots ownFinished = new InvalidationSlots(SLOT_BITS);
-    private final InvalidationSlots foreignNoted = new InvalidationSlots(SLOT_BITS);
+    private final InvalidationSlots ownFinished;
+    private final InvalidationSlots foreignNoted;
 
     private volatile long lastGap = Clock.NEVER;
     private long bytes;
 
-    Puts(Clock clock) {
+    Puts(Clock clock, int slotBits) {
         this.clock = clock;
+        ownFinished = new InvalidationSlots(slotBits);
+        foreignNoted = new InvalidationSlots(slotBits);
     }
 
     private void locked(Runnable action) {
@@ -93,7 +95,7 @@ final class Puts {
                     forgetWrite(put);
                     put.writeId = row.writeId();
                     put.arrived = false;
-                    byWrite.computeIfAbsent(row.writeId(), id -> new HashSet<>())
+                    byWrite.computeIfAbsent(row.writeId(), id -> new LinkedHashSet<>())
                             .add(put);
                 }
             }

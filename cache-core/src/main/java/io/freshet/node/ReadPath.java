@@ -18,6 +18,8 @@ final class ReadPath<K, V> {
     private final Background<K, V> background;
     private final Upkeep<K, V> upkeep;
     private final StaleAnswers<K, V> stale;
+    private final @Nullable Audits<K, V> audits;
+    private final boolean audited;
     private final boolean refreshes;
     private final CacheMeters meters;
     private final Tapped tapped;
@@ -25,7 +27,14 @@ final class ReadPath<K, V> {
     /** In Redis. Only a guess is made from it, so updates may be lost. */
     private int hitsInARow;
 
-    ReadPath(Levels<K, V> levels, CacheSettings settings, CacheMeters meters, NodeParts node) {
+    ReadPath(
+            Levels<K, V> levels,
+            @Nullable Audits<K, V> audits,
+            CacheSettings settings,
+            CacheMeters meters,
+            NodeParts node) {
+        this.audits = audits;
+        this.audited = settings.audit();
         this.levels = levels;
         this.loads = new Loads<>(levels, meters, node);
         this.background = new Background<>(levels.cache, loads, settings, meters, node);
@@ -38,7 +47,11 @@ final class ReadPath<K, V> {
 
     /** Answers what the levels can. */
     CompletableFuture<Void> find(List<Lookup<K, V>> lookups, Caller caller) {
-        return levels.readL2(levels.readL1(cacheable(lookups, caller), caller), caller, Locking.NONE)
+        AuditTrail audit = caller.audit();
+        if (audit != null) {
+            audit.usesCopies();
+        }
+        return levels.readL2(readL1(lookups, null, caller), caller, Locking.NONE)
                 .thenRun(() -> {
                     upkeep.tend(lookups, null, caller);
                     account(lookups, caller);
@@ -56,12 +69,15 @@ final class ReadPath<K, V> {
             @Nullable Absences<K, V> absences,
             Caller caller,
             boolean batch) {
+        if (caller.audit() != null) {
+            return reload(lookups, loader, caller);
+        }
         Loader<K, V> refresher = refreshes && caller.canDetachLoads() ? background.carry(loader) : null;
         Loader<K, V> prepared = background.prepare(loader, caller);
         if (refresher != null) {
             lookups.forEach(lookup -> lookup.tolerance = Tolerance.EXPIRED);
         }
-        List<Lookup<K, V>> remote = filter(levels.readL1(cacheable(lookups, caller), caller), absences, caller);
+        List<Lookup<K, V>> remote = filter(readL1(lookups, loader, caller), absences, caller);
         boolean lockAtOnce = batch || hitsInARow < HITS_BEFORE_PLAIN_READS;
         Locking locking = lockAtOnce && caller.canShareLoads() ? Locking.MISSING : Locking.NONE;
         return levels.readL2(remote, caller, locking)
@@ -81,6 +97,15 @@ final class ReadPath<K, V> {
                 });
     }
 
+    /** Lends the loader, if there is one, to the audit of a picked copy. Returns the lookups that are left. */
+    private List<Lookup<K, V>> readL1(List<Lookup<K, V>> lookups, @Nullable Loader<K, V> loader, Caller caller) {
+        List<Lookup<K, V>> left = levels.readL1(cacheable(lookups, caller), caller);
+        if (audits != null) {
+            audits.offer(lookups, loader == null ? null : () -> background.carry(loader), caller);
+        }
+        return left;
+    }
+
     /** A writing transaction may have inserted the row, and not announced it yet. */
     private List<Lookup<K, V>> filter(List<Lookup<K, V>> lookups, @Nullable Absences<K, V> absences, Caller caller) {
         if (absences == null || !caller.readsOnlyCommitted()) {
@@ -92,6 +117,13 @@ final class ReadPath<K, V> {
 
     /** Loads whatever the levels hold. */
     CompletableFuture<Void> reload(List<Lookup<K, V>> lookups, Loader<K, V> loader, Caller caller) {
+        LoadFrame outer = caller.outerLoad();
+        if (outer != null && outer.audit != null) {
+            List<String> keys = lookups.stream().map(lookup -> lookup.text).toList();
+            // Throws for a cycle.
+            keys.forEach(key -> outer.isLoading(levels.cache, key));
+            outer.audit.loads(levels.cache, audited, keys);
+        }
         return loads.loadAlone(lookups, loader, caller).thenRun(() -> account(lookups, caller));
     }
 
@@ -107,6 +139,7 @@ final class ReadPath<K, V> {
             Copy<V> copy = put == null ? null : put.copyIn(levels);
             if (copy != null && !caller.hasInvalidatedAny(copy.tags)) {
                 lookup.offer(levels.values.of(copy), Source.L1, copy.loadedAsOf, copy.tags.texts);
+                lookup.restsOnPut = true;
             }
             if (!transaction.hasInvalidated(levels.cache, lookup.text)) {
                 cacheable.add(lookup);
@@ -116,6 +149,9 @@ final class ReadPath<K, V> {
     }
 
     private void account(List<Lookup<K, V>> lookups, Caller caller) {
+        if (caller.audit() != null) {
+            return;
+        }
         LoadFrame outer = caller.outerLoad();
         for (Lookup<K, V> lookup : lookups) {
             Read<V> read = lookup.answer();

@@ -61,14 +61,21 @@ public final class TieredCache<K, V> {
     private long nextPurge;
 
     TieredCache(
-            String name, KeyCodec<K> keys, Codec<V> codec, LocalTier<K, V> local, CacheMeters meters, NodeParts node) {
+            String name,
+            KeyCodec<K> keys,
+            Codec<V> codec,
+            LocalTier<K, V> local,
+            CacheMeters meters,
+            Auditor auditor,
+            NodeParts node) {
         this.name = name;
         this.keys = keys;
         this.settings = node.settings().caches().apply(name);
         this.levels = new Levels<>(name, codec, settings, local, meters, node);
         this.values = levels.values;
         this.local = local;
-        this.path = new ReadPath<>(levels, settings, meters, node);
+        this.path =
+                new ReadPath<>(levels, settings.audit() ? auditor.watch(levels, local) : null, settings, meters, node);
         this.warmUp = new WarmUp<>(
                 levels, local, key -> new Lookup<>(key, keys, settings, value -> true), settings, meters, node);
         this.misses = new Misses(node.clock(), node.scheduler().shortJobs());
@@ -92,7 +99,7 @@ public final class TieredCache<K, V> {
         return copy;
     }
 
-    /** The same, for a cache whose values are never null. Returns null where the read must go the long way. */
+    /** The same, but returns the value, or null where the read must go the long way, as it does for a cached null. */
     public @Nullable V hit(K key, Predicate<V> wanted) {
         Copy<V> copy = plainCopy(key);
         V value = copy == null ? null : values.of(copy);
@@ -112,25 +119,42 @@ public final class TieredCache<K, V> {
         return values.of(copy);
     }
 
+    /** Looks in both levels. */
+    public CompletableFuture<Optional<Read<V>>> find(K key, Reading<V> reading) {
+        return find(lookup(key, reading), caller(reading));
+    }
+
+    private CompletableFuture<Optional<Read<V>>> find(Lookup<K, V> lookup, Caller caller) {
+        return path.find(List.of(lookup), caller).thenApply(done -> Optional.ofNullable(lookup.answer()));
+    }
+
     /**
-     * Looks in both levels.
+     * The same, for a caller who may answer a miss with a {@link Change#barePut}.
      *
-     * @param mayPut whether the caller may answer a miss with a {@link Change#barePut}
+     * @param isNull whether the caller gets a null for this cached value, which it may take for a miss
      */
-    public CompletableFuture<Optional<Read<V>>> find(K key, Reading<V> reading, boolean mayPut) {
+    public CompletableFuture<Optional<Read<V>>> findBeforePut(
+            K key, Reading<V> reading, Predicate<@Nullable V> isNull) {
         Lookup<K, V> lookup = lookup(key, reading);
         Caller caller = caller(reading);
-        List<Lookup<K, V>> lookups = List.of(lookup);
         Stamp asked = caller.stamp(node.guard());
-        return path.find(lookups, caller).thenApply(done -> {
-            if (mayPut && lookup.answer() == null) {
-                meters.misses.increment();
+        return find(lookup, caller).thenApply(read -> {
+            if (read.isEmpty()) {
+                meters.misses.add(caller.audit() == null ? 1 : 0);
+            }
+            if (read.isEmpty() || isNull.test(read.get().value())) {
                 misses.note(lookup.text, asked != null ? asked : new Stamp(progress.view(), 0), reading.async());
-            } else if (mayPut && !reading.async()) {
+            } else if (!reading.async()) {
                 misses.found(lookup.text);
             }
-            return Optional.ofNullable(lookup.answer());
+            return read;
         });
+    }
+
+    /** Whether an audit needs this read to bring a loader, even if the key is cached. */
+    public boolean needsLoader(K key, Reading<V> reading) {
+        Copy<V> copy = settings.audit() ? local.get(key) : null;
+        return (copy != null && copy.isPicked()) || caller(reading).audit() != null;
     }
 
     public CompletableFuture<Read<V>> read(

@@ -234,7 +234,7 @@ public final class Transaction implements Write {
             invalidations.dropPuts();
         }
         if (outcome == State.COMMITTED) {
-            joined.forEach(change -> change.joinedCommitted(invalidations));
+            joined.forEach(change -> change.joinedCommitted(invalidations, certain));
         }
         writer.close(writeId, outcome == State.COMMITTED, certain);
         if (connection == null || outcome == State.COMMITTED) {

@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -51,8 +52,8 @@ final class TypedCache<K, V> implements FreshetCache<K, V> {
 
     @Override
     public @Nullable V get(K key) {
-        Copy<V> copy = tiers.hit(key);
-        return copy != null ? tiers.value(copy) : valueOf(Futures.join(tiers.find(key, blocking, true)));
+        V hit = tiers.hit(key, value -> true);
+        return hit != null ? hit : valueOf(Futures.join(tiers.findBeforePut(key, blocking, Objects::isNull)));
     }
 
     @Override
@@ -184,10 +185,11 @@ final class TypedCache<K, V> implements FreshetCache<K, V> {
     private final class Async implements AsyncCache<K, V> {
         @Override
         public CompletableFuture<@Nullable V> get(K key) {
-            Copy<V> copy = tiers.hit(key);
-            return copy != null
-                    ? CompletableFuture.<@Nullable V>completedFuture(tiers.value(copy))
-                    : tiers.find(key, nonBlocking, true).<@Nullable V>thenApply(TypedCache.this::valueOf);
+            V hit = tiers.hit(key, value -> true);
+            return hit != null
+                    ? CompletableFuture.<@Nullable V>completedFuture(hit)
+                    : tiers.findBeforePut(key, nonBlocking, Objects::isNull)
+                            .<@Nullable V>thenApply(TypedCache.this::valueOf);
         }
 
         @Override

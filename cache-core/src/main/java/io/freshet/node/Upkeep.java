@@ -57,6 +57,10 @@ final class Upkeep<K, V> {
             }
             long now = clock.nanos();
             Life life = copy.life();
+            if (now < life.dueAt()) {
+                // It was only picked for an audit.
+                continue;
+            }
             if (lifetimes.canExtend(life, now)) {
                 copy.live(lifetimes.postponed(life, now));
                 extend(lookup.text, copy, now);

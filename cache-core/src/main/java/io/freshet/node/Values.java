@@ -55,7 +55,7 @@ final class Values<V> {
 
     /** Captures a value before its caller can change it. Returns null if nobody else may have it. */
     @Nullable
-    Loaded<V> capture(String key, Fill<V> fill, Set<String> tags, Stamp stamp, long loadedAsOf) {
+    Loaded<V> capture(String key, Fill<V> fill, Set<String> tags, Stamp stamp, long loadedAsOf, boolean restsOnPut) {
         V value = fill.value();
         if (!fill.keep()) {
             return null;
@@ -76,9 +76,11 @@ final class Values<V> {
         }
         boolean inL1Only = settings.use() == CacheSettings.Use.L1 || (bytes != null && codec.isPrivate(bytes));
         Life life = lifetimes.ofLoad(key, fill.absent(), clock.nanos());
-        Copy<V> copy =
-                new Copy<>(key, held(value, bytes, share, fill.absent(), inL1Only), take(key, tags), loadedAsOf, life);
-        return new Loaded<>(stamp, copy, bytes, storable, storable && !inL1Only ? content(bytes, fill.absent()) : null);
+        Copy<V> copy = new Copy<>(
+                key, held(value, bytes, share, fill.absent(), inL1Only), take(key, tags), loadedAsOf, life, restsOnPut);
+        Content content = storable && !inL1Only ? content(bytes, fill.absent()) : null;
+        return new Loaded<>(
+                stamp, copy, bytes, storable, content != null && restsOnPut ? content.restingOnPut() : content);
     }
 
     private Tags take(String key, Collection<String> tags) {
@@ -146,6 +148,17 @@ final class Values<V> {
         return value == null || isShared(value) || Arrays.equals(encode(value, true), captured.bytes());
     }
 
+    /** Throws if the value cannot be encoded. */
+    byte @Nullable [] bytesOf(@Nullable V value) {
+        return value == null ? null : codec.encode(value);
+    }
+
+    /** Whether two encodings, or with null absences, stand for the same data. */
+    boolean areSame(byte @Nullable [] one, byte @Nullable [] other) {
+        return Arrays.equals(one, other)
+                || (one != null && other != null && codec.isSame(codec.decode(one), codec.decode(other)));
+    }
+
     /** A value from Redis, and its copy. */
     record Decoded<V>(@Nullable V value, Copy<V> copy) {}
 
@@ -170,7 +183,8 @@ final class Values<V> {
             return null;
         }
         Held<V> held = held(value, bytes, isShared(value), content.isAbsent(), false);
-        return new Decoded<>(value, new Copy<>(key, held, take(key, entry.tags()), Clock.NEVER, life));
+        return new Decoded<>(
+                value, new Copy<>(key, held, take(key, entry.tags()), Clock.NEVER, life, content.restsOnPut()));
     }
 
     void skip(String problem) {

@@ -8,7 +8,6 @@ import io.freshet.log.CacheNames;
 import io.freshet.log.KeyLines;
 import io.freshet.node.SharedTier.Locking;
 import io.freshet.runtime.Futures;
-import io.freshet.runtime.Pace;
 import io.freshet.shared.Content;
 import io.freshet.shared.Entry;
 import io.freshet.shared.SharedEntries.Found;
@@ -92,7 +91,12 @@ final class WarmUp<K, V> {
     }
 
     private List<HotKey> listed(LogView view) {
-        Found found = Futures.join(node.shared().read(shelf(view), List.of(listKey), null, Pace.BLOCKING))
+        Found found = Futures.join(node.shared()
+                        .read(
+                                shelf(view),
+                                List.of(listKey),
+                                null,
+                                node.scheduler().blocking()))
                 .get(listKey);
         Entry entry = found == null ? null : found.entry();
         if (entry == null) {

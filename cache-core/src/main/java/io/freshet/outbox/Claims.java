@@ -1,5 +1,6 @@
 package io.freshet.outbox;
 
+import io.freshet.Version;
 import io.freshet.log.Clears;
 import io.freshet.log.OutboxRow;
 import java.time.Duration;
@@ -20,6 +21,12 @@ public interface Claims extends CounterRow, RollCalls {
      */
     void renew(long logId, Duration maxStaleness);
 
+    /**
+     * Lets the log go on under this incarnation of the server, for a database that never loses a commit. Returns false if
+     * there is no log, it was retired, or the tables are not the ones that it was written in.
+     */
+    boolean resume();
+
     /** Claims the next version if the counter still is as it was read. */
     @Nullable
     Claim takeOver(Counter seen);
@@ -36,6 +43,9 @@ public interface Claims extends CounterRow, RollCalls {
     /** Records the claimed round, which the last read made, as published and claims the next. Returns null if the claim was lost. */
     @Nullable
     Claim advance(Claim claim, Waiting sent, Clears clears, Set<String> provisional);
+
+    /** Puts the records up to this version into the counter row, for as long as it is the last published. Any thread calls it. */
+    void leaveLastRounds(Version published, List<byte[]> records);
 
     /** Deletes a bounded number of published rows, and returns whether that was all. A second thread calls it. */
     boolean deletePublished(long logId);

@@ -47,6 +47,11 @@ public final class PostgresClaims extends JdbcClaims {
     }
 
     @Override
+    public boolean resume() {
+        return statements.query(Sql.RESUME, row -> row.next() && row.getBoolean(1), namespace);
+    }
+
+    @Override
     public void suspectAll(long suspicion) {
         statements.call(Sql.SUSPECT_ALL, namespace, suspicion, namespace);
     }
@@ -71,7 +76,8 @@ public final class PostgresClaims extends JdbcClaims {
                         claim.version());
     }
 
-    private static Waiting waiting(ResultSet result, int maxBytes) throws SQLException {
+    /** Call on the first row. */
+    static Waiting waiting(ResultSet result, int maxBytes) throws SQLException {
         String snapshot = result.getString(1);
         List<OutboxRow> rows = new ArrayList<>();
         Map<String, Long> bytesByCache = new HashMap<>();

@@ -1,11 +1,14 @@
 package io.freshet.postgres;
 
 import io.freshet.Version;
+import io.freshet.database.JdbcClaims;
 import io.freshet.database.JdbcOutbox;
 import io.freshet.database.Statements;
 import io.freshet.log.KeyLines;
 import io.freshet.log.Namespace;
 import io.freshet.log.OutboxRow;
+import io.freshet.outbox.Backlog;
+import io.freshet.outbox.Claims.Waiting;
 import io.freshet.outbox.Roll;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -34,6 +37,26 @@ public final class PostgresOutbox extends JdbcOutbox {
     @Override
     public void append(List<OutboxRow> rows) {
         asWriter(() -> statements.update(Sql.APPEND, parameters(rows)));
+    }
+
+    @Override
+    public Backlog backlog(long logId) {
+        return backlog(logId, "");
+    }
+
+    private Backlog backlog(long logId, String place) {
+        return maxBytes -> {
+            Waiting waiting = statements.<@Nullable Waiting>query(
+                    Sql.READ_BACKLOG,
+                    rows -> rows.next() ? PostgresClaims.waiting(rows, maxBytes) : null,
+                    maxBytes,
+                    namespace,
+                    place,
+                    new String[0],
+                    maxBytes / JdbcClaims.ROW_BYTES + 1,
+                    logId);
+            return waiting == null ? null : new Backlog.Look(waiting.rows(), backlog(logId, waiting.receipt()));
+        };
     }
 
     @Override

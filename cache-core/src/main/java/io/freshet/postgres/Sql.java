@@ -15,13 +15,17 @@ final class Sql {
 
     private Sql() {}
 
+    /** Recovery from a backend's crash keeps the start time, but not this. Before PostgreSQL 15 it is slow to read. */
+    private static final String LAST_CRASH = "extract(epoch FROM pg_stat_get_bgwriter_stat_reset_time())";
+
     /**
-     * Changes with a restart, a failover, a clone, and a restore into the same server. The collation of a name would
-     * pass to a function's other arguments, and keep it off the index.
+     * Changes with a crash, a restart, a failover, a clone, and a restore into the same server. The collation of a name
+     * would pass to a function's other arguments, and keep it off the index.
      */
     private static final String INCARNATION = """
-            concat_ws('/', extract(epoch FROM pg_postmaster_start_time()), current_database(), \
-            pg_relation_filenode('freshet_log.counter')) COLLATE "default\"""";
+            concat_ws('/', concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), \
+            CASE WHEN current_setting('server_version_num')::int >= 150000 THEN %s END), current_database(), \
+            pg_relation_filenode('freshet_log.counter')) COLLATE "default\"""".formatted(LAST_CRASH);
 
     private static final String CURRENT =
             "(SELECT * FROM freshet_log.own_counter(?) WHERE incarnation = " + INCARNATION + ") c";
@@ -41,6 +45,15 @@ final class Sql {
                 (SELECT suspicion <> 0 FROM freshet_log.own_members(?, ?))
             FROM (SELECT) always LEFT JOIN %s ON true""".formatted(CURRENT);
 
+    static final String READ_LOG_END = """
+            SELECT current_setting('transaction_read_only')::boolean, log_id, claimed, published, clears,
+                CASE WHEN published > ? THEN last_rounds END
+            FROM (SELECT) always LEFT JOIN %s ON true""".formatted(CURRENT);
+
+    static final String LEAVE_LAST_ROUNDS = "SELECT freshet_log.own_leave_rounds(?, ?, ?, ?)";
+
+    static final String RESUME = "SELECT freshet_log.own_resume(?, " + INCARNATION + ")";
+
     static final String RETIRE = "SELECT freshet_log.own_retire(?, ?)";
 
     static final String RENEW = "SELECT freshet_log.own_renew(?, " + INCARNATION + ", ?, ?)";
@@ -51,15 +64,27 @@ final class Sql {
     static final String ADVANCE =
             "SELECT claimed FROM freshet_log.own_claim(?, " + INCARNATION + ", ?, ?, ?::pg_snapshot, ?::bytea)";
 
-    /** No row: the claim is lost. One row without a cache: nothing waits. Keys past the byte limit are left out. */
-    static final String READ_OUTBOX = """
-            SELECT pg_current_snapshot()::text, w.cache, w.bytes, w.write_id,
-                CASE WHEN sum(w.bytes) OVER (ROWS UNBOUNDED PRECEDING) <= ? THEN w.keys END, w.provisional
-            FROM %s LEFT JOIN LATERAL (
-                SELECT *, %s + octet_length(cache) + coalesce(octet_length(keys), 0) AS bytes
-                FROM freshet_log.own_rows(c.namespace, c.published_snapshot, pg_current_snapshot(), ?::text[], ?)) w
-                ON true
-            WHERE c.log_id = ? AND c.claimed = ?""".formatted(CURRENT, JdbcClaims.ROW_BYTES);
+    /** No row: the claim is lost. */
+    static final String READ_OUTBOX = readRows("''", "c.published_snapshot", "c.log_id = ? AND c.claimed = ?");
+
+    private static final String UPTIME = "md5(concat(c.incarnation, " + LAST_CRASH + "))";
+
+    /** Goes on from an earlier answer's first column, unless a crash since may have given transaction ids out again. */
+    static final String READ_BACKLOG = readRows(UPTIME + " || ' '", """
+            coalesce((SELECT nullif(split_part(place, ' ', 2), '')::pg_snapshot FROM (SELECT ?::text AS place) given
+                WHERE split_part(place, ' ', 1) = %s), c.published_snapshot)""".formatted(UPTIME), "c.log_id = ?");
+
+    /** One row without a cache: nothing waits. Keys past the byte limit are left out. */
+    private static String readRows(String snapshotPrefix, String earlier, String condition) {
+        return """
+                SELECT %s || pg_current_snapshot()::text, w.cache, w.bytes, w.write_id,
+                    CASE WHEN sum(w.bytes) OVER (ROWS UNBOUNDED PRECEDING) <= ? THEN w.keys END, w.provisional
+                FROM %s LEFT JOIN LATERAL (
+                    SELECT *, %s + octet_length(cache) + coalesce(octet_length(keys), 0) AS bytes
+                    FROM freshet_log.own_rows(c.namespace, %s, pg_current_snapshot(), ?::text[], ?)) w
+                    ON true
+                WHERE %s""".formatted(snapshotPrefix, CURRENT, JdbcClaims.ROW_BYTES, earlier, condition);
+    }
 
     /** Deletes what was published between two snapshots, the second by default the latest. Answers how many, and that one. */
     static final String DELETE_PUBLISHED = """
@@ -91,7 +116,8 @@ final class Sql {
             FROM (SELECT) always LEFT JOIN %s ON true
             LEFT JOIN freshet_log.own_members(?, NULL) m ON true""".formatted(CURRENT);
 
-    static final CommonSql COMMON = new CommonSql(READ_COUNTER, PROBE, READ_ROLL, RETIRE, JOIN, LEAVE, REMOVE);
+    static final CommonSql COMMON =
+            new CommonSql(READ_COUNTER, PROBE, READ_LOG_END, LEAVE_LAST_ROUNDS, READ_ROLL, RETIRE, JOIN, LEAVE, REMOVE);
 
     static final String RAISE_BARRIER = """
             WITH barrier AS (
@@ -138,6 +164,7 @@ final class Sql {
                 GRANT SELECT, INSERT, UPDATE ON freshet_log.capture TO %1$s;
                 GRANT EXECUTE ON FUNCTION freshet_log.clear, freshet_log.invalidate, freshet_log.invalidate_tag TO %1$s;
                 GRANT EXECUTE ON FUNCTION freshet_log.own_counter, freshet_log.own_claim, freshet_log.own_retire,
+                    freshet_log.own_resume, freshet_log.own_leave_rounds,
                     freshet_log.own_join, freshet_log.own_renew, freshet_log.own_rows, freshet_log.own_delete,
                     freshet_log.own_members, freshet_log.own_lock, freshet_log.own_amend, freshet_log.own_remove TO %1$s;
                 """.formatted(quotedRole);

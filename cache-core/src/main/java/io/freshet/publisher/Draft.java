@@ -8,9 +8,9 @@ import io.freshet.log.RoundFormat;
 import io.freshet.outbox.Claims;
 import io.freshet.outbox.Claims.Claim;
 import io.freshet.outbox.Claims.Waiting;
-import io.freshet.publisher.ProvisionalClears.Seen;
+import io.freshet.outbox.ProvisionalClears;
+import io.freshet.outbox.ProvisionalClears.Seen;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -55,7 +55,7 @@ record Draft(Round round, byte[] record, Waiting source, ProvisionalClears provi
                 long version = claim.version();
                 Round round =
                         new Round(claim.logId(), version, claim.previous(), version, Clears.ofAll(version), List.of());
-                return new Draft(round, RoundFormat.encode(round), waiting, new ProvisionalClears(Map.of()), true);
+                return new Draft(round, RoundFormat.encode(round), waiting, ProvisionalClears.NONE, true);
             }
             overflowing.add(Collections.max(waiting.bytesByCache().entrySet(), Map.Entry.comparingByValue())
                     .getKey());
@@ -70,9 +70,7 @@ record Draft(Round round, byte[] record, Waiting source, ProvisionalClears provi
     }
 
     private static Round round(Claim claim, List<OutboxRow> waiting, Set<String> forcedClears, long complete) {
-        List<OutboxRow> rows = new ArrayList<>(waiting);
-        rows.removeIf(OutboxRow::provisional);
-        forcedClears.forEach(cache -> rows.add(new OutboxRow(0, cache, null)));
+        List<OutboxRow> rows = ProvisionalClears.settled(waiting, forcedClears);
         List<String> cleared = rows.stream()
                 .filter(row -> row.keys() == null)
                 .map(OutboxRow::cache)

@@ -5,7 +5,6 @@ import io.freshet.log.Log;
 import io.freshet.outbox.Claims;
 import io.freshet.runtime.Clock;
 import io.freshet.runtime.Scheduler;
-import io.freshet.runtime.Timing;
 import io.freshet.shared.Buckets;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -26,7 +25,7 @@ public final class Publisher implements AutoCloseable {
      * @param random the source of log ids, which must not repeat between processes
      */
     public Publisher(
-            Timing timing,
+            PublisherSettings settings,
             Claims claims,
             Log log,
             Buckets buckets,
@@ -35,7 +34,8 @@ public final class Publisher implements AutoCloseable {
             Random random,
             MeterRegistry registry) {
         PublisherMeters meters = new PublisherMeters(registry);
-        Rounds started = new Rounds(claims, log, timing, clock, random, meters);
+        LastRounds lastRounds = new LastRounds(claims, clock, settings.timing());
+        Rounds started = new Rounds(settings, claims, log, lastRounds, clock, random, meters);
         rounds = started;
         sweeper = new Sweeper(started::published, log, buckets, clock, meters);
         Gauge.builder("freshet.publisher.active", () -> started.published() == null ? 0 : 1)
@@ -52,6 +52,7 @@ public final class Publisher implements AutoCloseable {
         };
         loops = List.of(
                 scheduler.repeat("rounds", rounds::step),
+                scheduler.repeat("last-rounds", lastRounds::step),
                 scheduler.repeat("cleaner", tidy),
                 scheduler.repeat("sweeper", sweeper::step));
     }

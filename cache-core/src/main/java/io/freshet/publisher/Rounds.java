@@ -5,11 +5,11 @@ import io.freshet.log.Log;
 import io.freshet.outbox.Claims;
 import io.freshet.outbox.Claims.Claim;
 import io.freshet.outbox.CounterRow.Counter;
+import io.freshet.outbox.ProvisionalClears;
 import io.freshet.runtime.Clock;
 import io.freshet.runtime.Outage;
 import io.freshet.runtime.Timing;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,7 +37,9 @@ final class Rounds {
 
     private final Claims claims;
     private final Log log;
+    private final LastRounds lastRounds;
     private final Timing timing;
+    private final boolean losslessDatabase;
     private final Clock clock;
     private final Random random;
     private final PublisherMeters meters;
@@ -45,16 +47,25 @@ final class Rounds {
     private final Outage outage = new Outage(LOG, "Publishing");
 
     private volatile @Nullable Claim claim;
-    private ProvisionalClears provisional = new ProvisionalClears(Map.of());
+    private ProvisionalClears provisional = ProvisionalClears.NONE;
     private long lastRound = Clock.NEVER;
     private long lastWork = Clock.NEVER;
     private int quickHeartbeats;
     private boolean overflowing;
 
-    Rounds(Claims claims, Log log, Timing timing, Clock clock, Random random, PublisherMeters meters) {
+    Rounds(
+            PublisherSettings settings,
+            Claims claims,
+            Log log,
+            LastRounds lastRounds,
+            Clock clock,
+            Random random,
+            PublisherMeters meters) {
+        this.lastRounds = lastRounds;
+        this.losslessDatabase = settings.losslessDatabase();
         this.claims = claims;
         this.log = log;
-        this.timing = timing;
+        this.timing = settings.timing();
         this.clock = clock;
         this.random = random;
         this.meters = meters;
@@ -85,6 +96,10 @@ final class Rounds {
 
     private Duration standBy() {
         Counter counter = claims.read();
+        if (counter == null && losslessDatabase && claims.resume()) {
+            LOG.info("The database was restarted or failed over. It is said to be lossless, so the log goes on");
+            return BUSY_POLL;
+        }
         if (counter == null) {
             LOG.info("Starting a new log: the database is new, or was restarted, restored or failed over");
             claims.renew(random.nextLong() | 1, timing.maxStaleness());
@@ -129,6 +144,7 @@ final class Rounds {
         if (next == null) {
             return lost(held);
         }
+        lastRounds.add(draft);
         provisional = draft.provisional();
         claim = next;
         if (draft.overflowed() && !overflowing) {

@@ -25,6 +25,11 @@ public interface Pace {
     /** Tells whether the event was done, in any way, within the limit. The event is left as it is. */
     CompletableFuture<Boolean> until(CompletableFuture<?> event, long limitNanos);
 
+    /** The same, for a pace that blocks. */
+    default boolean await(CompletableFuture<?> event, long limitNanos) {
+        return Futures.join(until(event, limitNanos));
+    }
+
     default CompletableFuture<?> pause(long nanos) {
         return until(new CompletableFuture<>(), nanos);
     }

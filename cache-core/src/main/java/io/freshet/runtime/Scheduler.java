@@ -14,6 +14,16 @@ public interface Scheduler {
     /** Returns an executor for jobs that may block. Its threads start on demand and end when idle. */
     Executor workers(String name, int maxThreads);
 
+    /** How a caller that may block waits. */
+    default Pace blocking() {
+        return Pace.BLOCKING;
+    }
+
+    /** How one that may not block waits. */
+    default Pace resumingOn(Executor executor) {
+        return Pace.resumingOn(executor);
+    }
+
     /** One turn of a loop. */
     interface Step {
         /** Returns the pause before the next turn. */

@@ -34,6 +34,11 @@ public record Timing(Duration maxStaleness) {
         return share(4, 200, 2000);
     }
 
+    /** How long a probe must go unanswered before a node reads the outbox. Above any other process's two beats. */
+    public Duration rideDelay() {
+        return share(4, 300, 2000);
+    }
+
     /** How long a provisional clear waits for its keys. Nodes cannot advance their freshness meanwhile. */
     public Duration provisionalWait() {
         return share(4, 100, 10_000);

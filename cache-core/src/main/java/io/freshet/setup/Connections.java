@@ -10,6 +10,7 @@ import io.freshet.node.Node;
 import io.freshet.node.NodeSettings;
 import io.freshet.node.Transactions;
 import io.freshet.publisher.Publisher;
+import io.freshet.publisher.PublisherSettings;
 import io.freshet.redis.Redis;
 import io.freshet.redis.RedisBuckets;
 import io.freshet.redis.RedisEntries;
@@ -93,9 +94,9 @@ public final class Connections implements AutoCloseable {
     }
 
     /** Starts a publisher as a standby. */
-    public Publisher startPublisher(Timing timing, MeterRegistry registry) {
+    public Publisher startPublisher(PublisherSettings settings, MeterRegistry registry) {
         return new Publisher(
-                timing,
+                settings,
                 database.claims(),
                 log,
                 new RedisBuckets(redis, namespace),

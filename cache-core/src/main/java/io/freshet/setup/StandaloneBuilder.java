@@ -14,6 +14,7 @@ import io.freshet.node.Node;
 import io.freshet.node.NodeSettings;
 import io.freshet.node.Tapped;
 import io.freshet.publisher.Publisher;
+import io.freshet.publisher.PublisherSettings;
 import io.freshet.runtime.Timing;
 import io.freshet.values.DefaultCodecs;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -39,6 +40,7 @@ public final class StandaloneBuilder {
     private String application = "";
     private boolean initialize;
     private boolean publishes = true;
+    private boolean losslessDatabase;
     private Timing timing = new Timing(Duration.ofSeconds(DefaultSettings.MAX_STALENESS_SECONDS));
     private LoadLimits loads = LoadLimits.defaults();
     private UnaryOperator<Runnable> context = UnaryOperator.identity();
@@ -74,6 +76,12 @@ public final class StandaloneBuilder {
     /** Whether this node publishes when no other process does. */
     public StandaloneBuilder publisher(boolean enabled) {
         publishes = enabled;
+        return this;
+    }
+
+    /** Whether no restart or failover of the database loses a commit, so that caches may stay warm through one. */
+    public StandaloneBuilder losslessDatabase(boolean lossless) {
+        losslessDatabase = lossless;
         return this;
     }
 
@@ -147,7 +155,9 @@ public final class StandaloneBuilder {
                     codecs,
                     context);
             // Started first, since the node waits for a round and this may be the only publisher.
-            publisher = publishes ? connections.startPublisher(timing, registry) : null;
+            publisher = publishes
+                    ? connections.startPublisher(new PublisherSettings(timing, losslessDatabase), registry)
+                    : null;
             Node node = connections.startNode(settings, transactions, registry);
             return new StandaloneFreshet(connections, tables, publisher, node, transactions);
         } catch (RuntimeException | Error failure) {

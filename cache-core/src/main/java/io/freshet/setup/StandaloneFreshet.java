@@ -2,6 +2,7 @@ package io.freshet.setup;
 
 import io.freshet.Codec;
 import io.freshet.Codecs;
+import io.freshet.Finding;
 import io.freshet.Freshet;
 import io.freshet.FreshetCache;
 import io.freshet.Freshness;
@@ -100,6 +101,11 @@ public final class StandaloneFreshet implements Freshet, AutoCloseable {
     @Override
     public List<HotKey> hotKeys(String cache, int limit) {
         return node.hotKeys(cache, limit);
+    }
+
+    @Override
+    public List<Finding> findings() {
+        return node.findings();
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.time.DayOfWeek;
 import java.time.Month;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -14,14 +15,21 @@ import java.util.stream.Stream;
 /** What one process knows of its types, and so which class a name from Redis may stand for. Thread-safe; only grows. */
 final class Catalogue {
 
+    /** Class loaders keep every name that they are asked for, found or not, and the JVM every array class. */
+    static final int MAX_FOREIGN_NAMES = 2048;
+
+    private static final int MAX_NAME_CHARS = 1024;
+    private static final String TOO_MANY_DIMENSIONS = "[".repeat(9);
+
     private static final Pattern ARRAY = Pattern.compile("(\\[+)(?:L(.+);|[ZBCSIJFD])");
     private static final Pattern ORGANISATION = Pattern.compile("([^.]+\\.){1,2}");
 
     private final ClassLoader classLoader;
     private final Map<String, Class<?>> trusted = new ConcurrentHashMap<>();
+    private final Set<String> foreignNames = ConcurrentHashMap.newKeySet();
     private final Memo<DeclaredType, Slot> slots = new Memo<>(type -> new Slot(type, this));
     private final Memo<Class<?>, Structure> structures = new Memo<>(type -> Structure.of(DeclaredType.of(type)));
-    private final Memo<Class<?>, Structure> encoded = new Memo<>(type -> trust(structures.get(type)));
+    private final Memo<Class<?>, Structure> encoded = new Memo<>(this::trustEncoded);
 
     Catalogue(ClassLoader classLoader) {
         this.classLoader = classLoader;
@@ -37,6 +45,12 @@ final class Catalogue {
     Structure trust(Structure structure) {
         structure.classes().forEach(type -> trusted.put(type.getName(), type));
         return structure;
+    }
+
+    /** An array's structure lists only its elements' class. */
+    private Structure trustEncoded(Class<?> type) {
+        trusted.put(type.getName(), type);
+        return trust(structures.get(type));
     }
 
     /** Trusts a class that is being encoded, and returns the fingerprint to write beside its name. */
@@ -58,6 +72,7 @@ final class Catalogue {
         if (known != null) {
             return known;
         }
+        countForeign(name);
         Matcher array = ARRAY.matcher(name);
         if (!array.matches()) {
             return findSubtype(name, declared);
@@ -73,6 +88,16 @@ final class Catalogue {
             type = type.arrayType();
         }
         return type;
+    }
+
+    /** Past the limit a class is a miss until this process has encoded it, which the load after the miss does. */
+    private void countForeign(String name) {
+        if (name.length() > MAX_NAME_CHARS
+                || name.startsWith(TOO_MANY_DIMENSIONS)
+                || (foreignNames.size() >= MAX_FOREIGN_NAMES && !foreignNames.contains(name))) {
+            throw new Refusal("the bytes name a class that this process does not look up");
+        }
+        foreignNames.add(name);
     }
 
     /** Whoever wrote an open type vouches for their own subtypes of it. The JDK's types are too wide for that. */

@@ -45,6 +45,11 @@ final class ContainerForm extends CompositeForm {
     @Override
     @Nullable
     Object[] items(Object value) {
+        return contents(value);
+    }
+
+    /** The elements of any collection, or the keys and values of any map. */
+    static @Nullable Object[] contents(Object value) {
         if (value instanceof Collection<?> collection) {
             return collection.toArray();
         }

@@ -47,6 +47,14 @@ final class GraphCodec implements Codec<Object> {
     }
 
     @Override
+    public boolean isSame(Object one, Object other) {
+        Traversal traversal = traversals.take();
+        boolean same = Sameness.holds(traversal, root, one, other);
+        traversals.giveBack(traversal);
+        return same;
+    }
+
+    @Override
     public boolean isPrivate(byte[] encoded) {
         return Traversal.holdsTransient(encoded);
     }

@@ -75,6 +75,9 @@ final class JdkContainers {
             unmodifiable(Collection.class, LIST, Collections::unmodifiableCollection),
             same(HashSet.class, (size, none) -> new HashSet<>(capacity(size))),
             same(HashMap.class, (size, none) -> new HashMap<>(capacity(size))),
+            same(
+                    LinkedHashMap.class,
+                    (size, byAccess) -> new LinkedHashMap<>(capacity(size), 0.75f, Boolean.TRUE.equals(byAccess))),
             same(LinkedList.class, (size, none) -> new LinkedList<>()),
             same(Vector.class, (size, none) -> new Vector<>(size)),
             same(ArrayDeque.class, (size, none) -> new ArrayDeque<>(size)),
@@ -164,6 +167,10 @@ final class JdkContainers {
         if (SortedMap.class.isAssignableFrom(face)) {
             return new Setting(order, map -> ((SortedMap) map).comparator());
         }
+        if (face == LinkedHashMap.class) {
+            Part byAccess = new Part(".accessOrder", catalogue.slot(DeclaredType.of(Boolean.class)));
+            return new Setting(byAccess, JdkContainers::isInAccessOrder);
+        }
         if (face == PriorityQueue.class) {
             return new Setting(order, queue -> ((PriorityQueue) queue).comparator());
         }
@@ -172,6 +179,14 @@ final class JdkContainers {
                     key, container -> anyConstant(container, key.slot().type().raw()));
         }
         return null;
+    }
+
+    /** The map will not tell, but a clone of it behaves alike. */
+    private static boolean isInAccessOrder(Object map) {
+        Map<Boolean, Boolean> clone = (Map<Boolean, Boolean>) ((LinkedHashMap) map).clone();
+        clone.clear();
+        Stream.of(false, true, false).forEach(key -> clone.put(key, key));
+        return clone.keySet().iterator().next();
     }
 
     /** A constant stands for its enum, which neither EnumSet nor EnumMap will tell. */

@@ -37,6 +37,10 @@ final class Slot {
         return type;
     }
 
+    Slot forAnything() {
+        return catalogue.slot(DeclaredType.OBJECT);
+    }
+
     /** The form of a class that stands here. Refuses one that has none, or does not fit. */
     Form formOf(Class<?> actual) {
         return choices.get(actual).form;

@@ -4,7 +4,8 @@ local old = redis.call('MGET', KEYS[2])[1]
 local as_of, expiry = read_header(old, string.sub(ARGV[2], 10, 17))
 if as_of and #old == #ARGV[2] and as_of >= math.max(since or 0, tonumber(ARGV[4])) then
   if expiry < struct.unpack('>i8', ARGV[2], 18) then
-    redis.call('SET', KEYS[2], string.sub(old, 1, 9) .. string.sub(ARGV[2], 10), 'PX', ARGV[3])
+    -- Only the expiries change, which the checksum leaves out.
+    redis.call('SET', KEYS[2], string.sub(old, 1, 17) .. string.sub(ARGV[2], 18, 33) .. string.sub(old, 34), 'PX', ARGV[3])
   end
   return 1
 end

@@ -1,4 +1,4 @@
--- Returns since and through, or nothing if the mark is gone or unreadable.
+-- Returns since and through, or nothing if the mark is gone, or is nothing that a sweeper writes.
 ---@param key string
 ---@return number?, number?
 local function read_mark(key)
@@ -6,6 +6,8 @@ local function read_mark(key)
   local mark = redis.call('MGET', key)[1]
   if type(mark) == 'string' and #mark == 16 then
     local since, through = struct.unpack('>i8i8', mark)
-    return since, through
+    if 0 <= since and since <= through and through < 2 ^ 44 then
+      return since, through
+    end
   end
 end

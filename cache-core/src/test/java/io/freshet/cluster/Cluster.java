@@ -12,6 +12,7 @@ import io.freshet.node.CacheSettings;
 import io.freshet.node.LoadLimits;
 import io.freshet.node.NodeSettings;
 import io.freshet.publisher.Publisher;
+import io.freshet.publisher.PublisherSettings;
 import io.freshet.runtime.Timing;
 import io.freshet.setup.Connections;
 import io.freshet.setup.LogDatabases;
@@ -67,6 +68,7 @@ final class Cluster implements AutoCloseable {
     CacheSettings cache = CACHE;
 
     LoadLimits loads = LoadLimits.defaults();
+    boolean losslessDatabase;
 
     private final Deque<AutoCloseable> owned = new ArrayDeque<>();
 
@@ -132,7 +134,8 @@ final class Cluster implements AutoCloseable {
     }
 
     Publisher publisher(Connections connections) {
-        return own(connections.startPublisher(TIMING, new SimpleMeterRegistry()));
+        return own(
+                connections.startPublisher(new PublisherSettings(TIMING, losslessDatabase), new SimpleMeterRegistry()));
     }
 
     /** A node that is fresh. */

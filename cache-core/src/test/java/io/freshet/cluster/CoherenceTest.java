@@ -11,6 +11,7 @@ import io.freshet.FreshetCache;
 import io.freshet.KeyCodec;
 import io.freshet.Read;
 import io.freshet.Version;
+import io.freshet.log.Checksum;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -203,6 +204,18 @@ class CoherenceTest {
 
         assertThat(b.read(id)).isEqualTo(new Read<>("old", DATABASE));
         assertThat(b.read(id + 1)).isEqualTo(new Read<>("old", DATABASE));
+    }
+
+    @Test
+    void anEntryWithOneWrongBitInItsValueIsAMiss() {
+        a.read(id);
+        cluster.awaitInRedis(id);
+        String key = cluster.redisKeys("}items," + id).get(0);
+        byte[] entry = cluster.redis(redis -> redis.get(key));
+        entry[entry.length - Checksum.BYTES - 1] ^= 1;
+        cluster.redis(redis -> redis.set(key, entry));
+
+        assertThat(b.read(id)).isEqualTo(new Read<>("old", DATABASE));
     }
 
     @Test

@@ -3,6 +3,8 @@ package io.freshet.cluster;
 import static io.freshet.Source.L1;
 import static io.freshet.cluster.Cluster.until;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.freshet.Codec;
 import io.freshet.FreshetCache;
@@ -12,7 +14,10 @@ import io.freshet.Version;
 import io.freshet.node.CacheSettings;
 import io.freshet.node.CacheSettings.Consistency;
 import io.freshet.publisher.Publisher;
+import io.freshet.setup.Connections;
+import io.freshet.testing.Link;
 import java.sql.Connection;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -168,7 +173,8 @@ class DatabaseClusterTest {
     }
 
     @Test
-    void aRestoreIntoTheSameServerStartsANewLog() {
+    void aRestoreIntoTheSameServerStartsANewLogEvenIfTheDatabaseIsSaidToBeLossless() {
+        cluster.losslessDatabase = true;
         Publisher first = cluster.publisher();
         String restore = dialect == Dialect.POSTGRES ? """
                 BEGIN; LOCK freshet_log.counter; CREATE TEMP TABLE dump AS TABLE freshet_log.counter;
@@ -185,10 +191,76 @@ class DatabaseClusterTest {
     }
 
     @Test
+    void aBackendsCrashStartsANewLogAlthoughPostgresKeepsItsStartTime() {
+        assumeTrue(
+                dialect == Dialect.POSTGRES && Integer.parseInt(cluster.query("SHOW server_version_num")) >= 150_000);
+        cluster.publisher();
+        String crash =
+                "DO $$ BEGIN EXECUTE format('COPY (SELECT) TO PROGRAM ''kill -9 %s''', pg_backend_pid()); END $$";
+        assertStartsColdAfter(
+                cluster.node(),
+                () -> assertThatThrownBy(() -> cluster.sql(crash)).isNotNull());
+    }
+
+    @Test
     void aRestartStartsANewLog() {
         cluster.publisher();
 
         assertStartsColdAfter(cluster.node(), cluster.server::restart);
+    }
+
+    @Test
+    void aLosslessDatabaseKeepsItsLogAndItsWaitingRowsThroughARestart() {
+        cluster.losslessDatabase = true;
+        Publisher first = cluster.publisher();
+        TestNode node = cluster.node();
+        node.read(1);
+        node.read(2);
+        first.close();
+        Version waiting = node.rename(1, "new");
+        cluster.server.restart();
+        cluster.publisher();
+
+        node.awaitApplied(waiting);
+        node.awaitFresh();
+        Cluster.eventually().ignoreExceptions().until(() -> cluster.query("SELECT 1") != null);
+        assertThat(node.read(1).value()).isEqualTo("new");
+        assertThat(node.read(2).source()).isEqualTo(L1);
+    }
+
+    @Test
+    void aNodeThatMissedTheLastRoundsRidesOutKafka() {
+        try (Link toPublisher = cluster.servers.kafka().link();
+                Link toNode = cluster.servers.kafka().link()) {
+            Publisher publisher = cluster.publisher(through(toPublisher));
+            TestNode node = cluster.node(through(toNode));
+            List.of(1, 2, 3).forEach(node::read);
+            toNode.silence();
+            Version missed = announce(node, 1);
+            until(() -> publisher.published() != null && publisher.published().number() >= missed.number());
+            toPublisher.silence();
+            announce(node, 2);
+
+            until(() -> node.node.freshness().riding() && node.items.get(2L) == null);
+            assertThat(node.read(1).value()).isEqualTo("new");
+            assertThat(node.read(2).value()).isEqualTo("new");
+            until(() -> node.items.get(3L) != null);
+            assertThat(node.gaps()).isZero();
+        }
+    }
+
+    private Connections through(Link kafka) {
+        return cluster.connect(
+                cluster.servers.kafka().bootstrapServers(kafka),
+                cluster.servers.redis().uri(),
+                true);
+    }
+
+    /** As another node's write. */
+    private Version announce(TestNode node, long id) {
+        cluster.rename(id, "new");
+        cluster.query(dialect.call("invalidate", "'" + cluster.namespace.name() + "', 'items', '" + id + "'"));
+        return node.connections.database().outbox().read().covering();
     }
 
     private void assertStartsColdAfter(TestNode node, Runnable fault) {

@@ -17,6 +17,7 @@ import io.freshet.log.CacheNames;
 import io.freshet.log.Clears;
 import io.freshet.log.Namespace;
 import io.freshet.log.OutboxRow;
+import io.freshet.outbox.Backlog;
 import io.freshet.outbox.Claims;
 import io.freshet.outbox.Claims.Claim;
 import io.freshet.outbox.Claims.Waiting;
@@ -112,6 +113,81 @@ class DatabaseContractTest {
     }
 
     @Test
+    void aBacklogGivesEachUnpublishedRowOnceHoweverLateItCommits() throws SQLException {
+        outbox.append(List.of(row("items", "published")));
+        publisher.round();
+        Connection open = cluster.begin();
+        outbox.append(open, List.of(row("items", "late")));
+        List<OutboxRow> others = new ArrayList<>(Collections.nCopies(300, row("items", "other")));
+        others.addAll(List.of(row("long", "k".repeat(1000)), new OutboxRow(7, "items", null, true)));
+        outbox.append(others);
+
+        Backlog.Look first = outbox.backlog(1).look(MAX_BYTES);
+        assertThat(first.rows()).containsExactlyInAnyOrderElementsOf(others);
+        Backlog.Look second = first.rest().look(MAX_BYTES);
+        assertThat(second.rows()).isEmpty();
+        open.commit();
+        outbox.append(List.of(clear("items")));
+        Backlog.Look third = second.rest().look(MAX_BYTES);
+        assertThat(third.rows()).containsExactlyInAnyOrder(row("items", "late"), clear("items"));
+        assertThat(third.rest().look(MAX_BYTES).rows()).isEmpty();
+    }
+
+    @Test
+    void aBacklogStepsOverRowsThatExceedItsLimit() {
+        outbox.append(List.of(row("big", "k".repeat(MAX_BYTES))));
+        Backlog.Look first = outbox.backlog(1).look(MAX_BYTES);
+        outbox.append(List.of(row("items", "1")));
+
+        assertThat(first.rows()).isNull();
+        assertThat(first.rest().look(MAX_BYTES).rows()).containsExactly(row("items", "1"));
+    }
+
+    @Test
+    void aBacklogBeginsNoLaterThanAnOpenTransactionThatRoundsHavePassed() throws SQLException {
+        Connection open = cluster.begin();
+        outbox.append(open, List.of(row("items", "late")));
+        outbox.append(Collections.nCopies(300, row("items", "other")));
+        publisher.round();
+        publisher.clean();
+        publisher.round();
+        open.commit();
+
+        assertThat(outbox.backlog(1).look(MAX_BYTES).rows()).containsExactly(row("items", "late"));
+    }
+
+    @Test
+    void theLastRoundsStayOnlyUntilTheNextIsPublished() {
+        Claim first = publisher.claim;
+        publisher.claim =
+                claims.advance(first, claims.readOutbox(first, Set.of(), MAX_BYTES), Clears.NONE, Set.of("open"));
+        claims.leaveLastRounds(new Version(1, 1), List.of(new byte[] {1, 2}, new byte[] {3}));
+        HandPublisher successor = new HandPublisher(database);
+
+        assertThat(outbox.readLogEnd(1)).isEqualTo(new Outbox.LogEnd(new Counter(1, 3, 1), Set.of("open"), List.of()));
+        assertThat(outbox.readLogEnd(0).lastRounds()).containsExactly(new byte[] {1, 2}, new byte[] {3});
+        successor.round();
+        claims.leaveLastRounds(new Version(1, 1), List.of(new byte[] {4}));
+        assertThat(outbox.readLogEnd(0).lastRounds()).isEmpty();
+    }
+
+    @Test
+    void damagedClearsGiveNoEndToRideOn() {
+        assertThat(outbox.readLogEnd(0)).isNotNull();
+        cluster.sql("UPDATE " + cluster.dialect.own("counter") + " SET clears = 'damaged'");
+
+        assertThat(outbox.readLogEnd(0)).isNull();
+    }
+
+    @Test
+    void aRetiredLogIsNotResumed() {
+        claims.retire(1);
+
+        assertThat(claims.resume()).isFalse();
+        assertThat(outbox.readLogEnd(0)).isNull();
+    }
+
+    @Test
     void onlyTheVeryCacheThatOverflowsIsLeftOut() {
         outbox.append(List.of(row("big", "k".repeat(MAX_BYTES)), row("big ", "1"), row("BIG", "2")));
 
@@ -148,6 +224,19 @@ class DatabaseContractTest {
         assertThat(claims.advance(second, unrecorded, clears, Set.of())).isNull();
         publisher.clean();
         assertThat(successor.round()).containsExactly(row("items", "1"));
+    }
+
+    @Test
+    void damagedClearsCountAsAClearOfEveryCacheOnce() {
+        cluster.sql("UPDATE %s SET clears = 'garbage' WHERE namespace = '%s'"
+                .formatted(cluster.dialect.own("counter"), cluster.namespace.name()));
+
+        HandPublisher successor = new HandPublisher(database);
+        Clears all = Clears.ofAll(successor.claim.version());
+        assertThat(successor.claim.clears()).isEqualTo(all);
+
+        successor.round();
+        assertThat(new HandPublisher(database).claim.clears()).isEqualTo(all);
     }
 
     @Test

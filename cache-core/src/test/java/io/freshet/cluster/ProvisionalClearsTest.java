@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.log.OutboxRow;
 import io.freshet.publisher.Publisher;
+import io.freshet.publisher.PublisherSettings;
 import io.freshet.runtime.Timing;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.sql.Connection;
@@ -39,8 +40,9 @@ class ProvisionalClearsTest {
     }
 
     private Publisher patientPublisher() {
-        return cluster.own(
-                cluster.connect().startPublisher(new Timing(Duration.ofSeconds(40)), new SimpleMeterRegistry()));
+        return cluster.own(cluster.connect()
+                .startPublisher(
+                        new PublisherSettings(new Timing(Duration.ofSeconds(40)), false), new SimpleMeterRegistry()));
     }
 
     @Test

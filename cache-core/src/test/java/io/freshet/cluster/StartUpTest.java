@@ -25,12 +25,19 @@ import io.freshet.setup.Connections;
 import io.freshet.testing.Link;
 import io.freshet.testing.Ports;
 import io.lettuce.core.AclSetuserArgs;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -139,6 +146,19 @@ class StartUpTest {
 
         assertThat(refusal(() -> cluster.connect(kafka, redis, false)).action())
                 .contains("--topic " + cluster.namespace.topic() + " --partitions 1");
+    }
+
+    @Test
+    void theCreatedTopicTakesRecordsFromAClockThatIsDaysAhead() throws Exception {
+        cluster.connect(kafka, redis, true);
+        long ahead = Instant.now().plus(Duration.ofDays(2)).toEpochMilli();
+
+        try (Producer<String, String> producer = new KafkaProducer<>(
+                Map.of("bootstrap.servers", kafka), new StringSerializer(), new StringSerializer())) {
+            RecordMetadata stored = producer.send(new ProducerRecord<>(cluster.namespace.topic(), 0, ahead, null, ""))
+                    .get();
+            assertThat(stored.timestamp()).isLessThan(ahead);
+        }
     }
 
     @ParameterizedTest

@@ -11,9 +11,11 @@ import io.freshet.testing.Link;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Strong writes with three nodes on real servers. */
+@Tag("long")
 class StrongTest {
 
     private final Cluster cluster = new Cluster();

@@ -3,12 +3,15 @@ package io.freshet.cluster;
 import static io.freshet.Source.DATABASE;
 import static io.freshet.Source.L2;
 import static io.freshet.cluster.Cluster.until;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.Read;
 import io.freshet.Version;
 import io.freshet.testing.Link;
 import io.freshet.testing.Redis;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
@@ -16,9 +19,11 @@ import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a node that starts late, and knows nothing of earlier writes, finds in Redis. */
+@Tag("long")
 class SweeperTest {
 
     private static final long WRITTEN = 1;
@@ -62,6 +67,21 @@ class SweeperTest {
 
         assertThat(late.read(WRITTEN)).isEqualTo(new Read<>("new", DATABASE));
         assertThat(late.read(UNTOUCHED)).isEqualTo(new Read<>("old", L2));
+    }
+
+    @Test
+    void aMarkOfGarbageVouchesForNothingAndIsReplaced() {
+        List<String> marks = cluster.redisKeys("}");
+        byte[] garbage =
+                ByteBuffer.allocate(16).putLong(0).putLong(Long.MAX_VALUE / 3).array();
+        cluster.redis(commands -> commands.mset(marks.stream().collect(toMap(mark -> mark, mark -> garbage))));
+
+        node.awaitApplied(node.rename(WRITTEN, "new"));
+
+        assertThat(marks).hasSize(64);
+        assertThat(node.read(WRITTEN).value()).isEqualTo("new");
+        Cluster.until(() -> cluster.redis(commands -> commands.mget(marks.toArray(String[]::new))).stream()
+                .noneMatch(mark -> Arrays.equals(mark.getValue(), garbage)));
     }
 
     @Test

@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class RoundFormatTest {
@@ -24,7 +23,7 @@ class RoundFormatTest {
             .parseHex("01" + "0000000000000007" + "000000000000000c" + "000000000000000a" + "0000000000000009"
                     + "0000000000000002" + "00000001" + "0000000163" + "0000000000000005"
                     + "00000002" + "ffffffffffffffff" + "0000000170" + "01" + "00000005310a0ac3a9"
-                    + "0000000000000000" + "0000000163" + "00");
+                    + "0000000000000000" + "0000000163" + "00" + "384e47c1");
 
     @Test
     void format1IsWrittenAndRead() {
@@ -38,21 +37,16 @@ class RoundFormatTest {
     }
 
     @Test
-    void aTruncatedRecordIsSkippedOrAGap() {
+    void aTruncatedRecordIsSkipped() {
         for (int length = 0; length < FORMAT_1.length; length++) {
-            assertThat(RoundFormat.decode(Arrays.copyOf(FORMAT_1, length), 7))
-                    .isEqualTo(length < 17 ? null : Round.unreadable(7, 12));
+            assertThat(RoundFormat.decode(Arrays.copyOf(FORMAT_1, length), 7)).isNull();
         }
     }
 
     @Test
-    void damageNeverThrows() {
-        Random random = new Random(1);
-        for (int i = 0; i < 50_000; i++) {
-            byte[] damaged = FORMAT_1.clone();
-            random.ints(3, 17, damaged.length).forEach(at -> damaged[at] = (byte) random.nextInt());
+    void anIntactRecordThatCannotBeReadIsAGap() {
+        byte[] longer = RoundFormat.RECORD_CHECKSUM.seal(Arrays.copyOf(FORMAT_1, FORMAT_1.length + 1));
 
-            assertThat(RoundFormat.decode(damaged, 7).version()).isEqualTo(12);
-        }
+        assertThat(RoundFormat.decode(longer, 7)).isEqualTo(Round.unreadable(7, 12));
     }
 }

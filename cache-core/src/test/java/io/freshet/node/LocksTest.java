@@ -47,6 +47,18 @@ class LocksTest {
     }
 
     @Test
+    void aLockThatNobodyFreesLeavesHalfOfALoadTimeoutAlsoForNestedReads() {
+        rig.caches.put(
+                "hasty", Rig.settings().loadTimeout(Duration.ofMillis(40)).build());
+        heldElsewhere("k");
+        atRead(-1, () -> {});
+        long began = rig.now.get();
+
+        assertThat(rig.open("hasty").get("outer", key -> rig.get("k"))).isEqualTo("old");
+        assertThat(Duration.ofNanos(rig.now.get() - began)).isBetween(Duration.ofMillis(20), Duration.ofMillis(30));
+    }
+
+    @Test
     void aWaiterTakesTheHoldersResult() {
         rig.coldOpening().get("k", key -> "theirs");
         Map<String, Entry> filled = Map.copyOf(rig.redis.entries);

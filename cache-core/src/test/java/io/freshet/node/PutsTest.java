@@ -227,6 +227,17 @@ class PutsTest {
     }
 
     @Test
+    void aCachedNullCountsAsAMissSinceItsReaderCannotTellThemApart() {
+        cache.get("absent", key -> null);
+        assertThat(cache.get("absent")).isNull();
+        rig.writeElsewhere("absent", "new");
+        rig.publish();
+        cache.put("absent", "read before that write");
+
+        assertThat(rig.get("absent")).isEqualTo("new");
+    }
+
+    @Test
     void aMissThatWasHandedToAnotherThreadOutlastsAWritersPut() {
         cache.get("k");
 

@@ -11,6 +11,8 @@ import io.freshet.log.Log;
 import io.freshet.log.OutboxRow;
 import io.freshet.log.Round;
 import io.freshet.log.RoundFormat;
+import io.freshet.outbox.Backlog;
+import io.freshet.outbox.Outbox.LogEnd;
 import io.freshet.runtime.Scheduler;
 import io.freshet.runtime.Timing;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -19,9 +21,11 @@ import java.sql.Connection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -62,6 +66,13 @@ final class Rig {
     volatile long logId = 7;
     volatile long claimed = 1;
     volatile boolean retired;
+
+    // What a node sees when it reads the outbox itself.
+    final AtomicInteger looks = new AtomicInteger();
+    final List<byte[]> lastRounds = new ArrayList<>();
+    final Set<String> unsettled = new HashSet<>();
+
+    volatile boolean backlogTooLarge;
 
     private final Map<String, Scheduler.Step> steps = new HashMap<>();
     private final List<byte[]> records = new ArrayList<>();
@@ -246,6 +257,30 @@ final class Rig {
         public Counter read() {
             requireDatabase();
             return new Counter(logId, claimed, claimed - 1);
+        }
+
+        @Override
+        public Backlog backlog(long id) {
+            return backlog(List.of());
+        }
+
+        @SuppressWarnings("ReferenceEquality") // Equal rows are separate writes.
+        private Backlog backlog(List<OutboxRow> seen) {
+            return maxBytes -> {
+                requireDatabase();
+                List<OutboxRow> all = List.copyOf(outbox);
+                List<OutboxRow> added = all.stream()
+                        .filter(row -> seen.stream().noneMatch(old -> old == row))
+                        .toList();
+                looks.incrementAndGet();
+
+                return backlogTooLarge ? null : new Backlog.Look(added.size() > 100 ? null : added, backlog(all));
+            };
+        }
+
+        @Override
+        public LogEnd readLogEnd(long applied) {
+            return otherIncarnation ? null : new LogEnd(read(), Set.copyOf(unsettled), List.copyOf(lastRounds));
         }
 
         @Override

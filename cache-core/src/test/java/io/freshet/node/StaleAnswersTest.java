@@ -100,6 +100,16 @@ class StaleAnswersTest {
     }
 
     @Test
+    void norDoesOneFromBeforeAnOwnWriteToItsTag() {
+        cache.tagged((key, value) -> List.of("tag")).get("tagged", key -> "old");
+        rig.node.invalidateTags(List.of("tag"));
+        rig.pass(ofSeconds(3));
+        rig.probe();
+
+        assertThatThrownBy(() -> cache.read("tagged", this::fail, null)).isSameAs(down);
+    }
+
+    @Test
     void aReaderWithAVersionOrInAWritingTransactionGetsTheFailure() {
         rig.pass(ofSeconds(3));
         assertThatThrownBy(() -> cache.read("k", this::fail, new Version(rig.logId, rig.claimed + 1)))

@@ -36,6 +36,21 @@ class UnnamedKeysTest {
     }
 
     @Test
+    void aCommitInDoubtMayComeAfterTheKeysWhichThereforeDoNotSettleIt() {
+        change.expectUnnamed("cache");
+        try (Binding method = change.bind()) {
+            Transaction transaction = rig.begin(false);
+            transaction.beforeCommit();
+            rig.transaction.remove();
+            transaction.inDoubt();
+        }
+        change.returned(() -> change.invalidate(Invalidation.of("cache", "k")), false)
+                .join();
+
+        assertThat(rig.outbox).extracting(OutboxRow::writeId).hasSize(2).doesNotHaveDuplicates();
+    }
+
+    @Test
     void theRestOfTheMethodSeesItsOwnWrite() {
         rig.database.put("k", "old");
         rig.get("k");

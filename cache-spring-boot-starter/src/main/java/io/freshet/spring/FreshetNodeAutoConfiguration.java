@@ -47,8 +47,10 @@ public final class FreshetNodeAutoConfiguration {
 
     @Bean
     @ConditionalOnBooleanProperty(name = "freshet.publisher.enabled", matchIfMissing = true)
-    Publisher freshetPublisher(Connections connections, Timing timing, ObjectProvider<MeterRegistry> registry) {
-        return connections.startPublisher(timing, registry.getIfUnique(CompositeMeterRegistry::new));
+    Publisher freshetPublisher(
+            Connections connections, FreshetProperties properties, ObjectProvider<MeterRegistry> registry) {
+        return connections.startPublisher(
+                properties.publisherSettings(), registry.getIfUnique(CompositeMeterRegistry::new));
     }
 
     @Bean
@@ -142,6 +144,12 @@ public final class FreshetNodeAutoConfiguration {
         @ConditionalOnAvailableEndpoint
         HotKeysEndpoint freshetHotKeysEndpoint(Node node) {
             return new HotKeysEndpoint(node);
+        }
+
+        @Bean
+        @ConditionalOnAvailableEndpoint
+        FindingsEndpoint freshetFindingsEndpoint(Node node) {
+            return new FindingsEndpoint(node);
         }
     }
 }

@@ -4,6 +4,8 @@ import io.freshet.feed.Capture;
 import io.freshet.node.CacheSettings;
 import io.freshet.node.DefaultSettings;
 import io.freshet.node.LoadLimits;
+import io.freshet.publisher.PublisherSettings;
+import io.freshet.runtime.Timing;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -67,6 +69,11 @@ public record FreshetProperties(
                 changeLog);
     }
 
+    /** For a publisher in this process. */
+    public PublisherSettings publisherSettings() {
+        return new PublisherSettings(new Timing(maxStaleness), publisher.losslessDatabase());
+    }
+
     /**
      * A table whose changes invalidate. It names a cache with a key, a cache with all, or a tag.
      *
@@ -107,8 +114,12 @@ public record FreshetProperties(
      * The standby publisher.
      *
      * @param enabled Whether this node publishes when no other process does. The publisher service ignores it.
+     * @param losslessDatabase Whether no restart or failover of the database loses a commit, so that caches may stay
+     *     warm through one.
      */
-    public record Publisher(@DefaultValue("true") boolean enabled) {}
+    public record Publisher(
+            @DefaultValue("true") boolean enabled,
+            @DefaultValue("false") boolean losslessDatabase) {}
 
     /**
      * Limits on loads.
@@ -117,6 +128,7 @@ public record FreshetProperties(
      * @param maxWait Longest time that a read waits for its turn, or for a load that it shares.
      * @param maxPerSecond Most loads that start in a second on this node. Zero for no limit.
      * @param lockTime Longest time for which a load keeps other nodes from loading its key. Zero for no locks.
+     * @param auditInterval Average time between the reloads of this node's auditor, over all audited caches.
      */
     public record Loads(
             @DefaultValue("" + DefaultSettings.MAX_LOADS) int maxConcurrent,
@@ -127,10 +139,13 @@ public record FreshetProperties(
             @DefaultValue("0") int maxPerSecond,
 
             @DefaultValue(DefaultSettings.LOCK_SECONDS + "s")
-            Duration lockTime) {
+            Duration lockTime,
+
+            @DefaultValue(DefaultSettings.AUDIT_INTERVAL_SECONDS + "s")
+            Duration auditInterval) {
 
         LoadLimits limits() {
-            return new LoadLimits(maxConcurrent, maxWait, maxPerSecond, lockTime);
+            return new LoadLimits(maxConcurrent, maxWait, maxPerSecond, lockTime, auditInterval);
         }
     }
 
@@ -173,6 +188,7 @@ public record FreshetProperties(
      * @param maxValueSize Encoded size above which a value is returned but not cached.
      * @param compressAbove Encoded size above which a value is compressed in Redis. Zero turns that off.
      * @param warmUpKeys How many of the cluster's hottest keys a starting node fetches before it is ready.
+     * @param audit Whether a sample of entries is reloaded in the background, to find writes that nobody declared.
      * @param capture How changes to a table that go past Freshet are caught.
      */
     public record Defaults(
@@ -211,6 +227,7 @@ public record FreshetProperties(
             DataSize compressAbove,
 
             @DefaultValue("0") int warmUpKeys,
+            @DefaultValue("false") boolean audit,
             @DefaultValue("trigger") Capture capture) {}
 
     /**
@@ -235,6 +252,7 @@ public record FreshetProperties(
      * @param maxValueSize Encoded size above which a value is returned but not cached.
      * @param compressAbove Encoded size above which a value is compressed in Redis. Zero turns that off.
      * @param warmUpKeys How many of the cluster's hottest keys a starting node fetches before it is ready.
+     * @param audit Whether a sample of entries is reloaded in the background, to find writes that nobody declared.
      * @param bloomFilter Whether cache-node keeps a Bloom filter of the table's keys, and answers absent ones from it.
      * @param keyIgnores Differences between keys that the database ignores.
      */
@@ -258,6 +276,7 @@ public record FreshetProperties(
             @Nullable DataSize maxValueSize,
             @Nullable DataSize compressAbove,
             @Nullable Integer warmUpKeys,
+            @Nullable Boolean audit,
             @DefaultValue("false") boolean bloomFilter,
             @DefaultValue Set<KeyLeniency> keyIgnores) {}
 }

@@ -2,6 +2,7 @@ package io.freshet.spring;
 
 import io.freshet.Codec;
 import io.freshet.Codecs;
+import io.freshet.Finding;
 import io.freshet.Freshet;
 import io.freshet.FreshetCache;
 import io.freshet.Freshness;
@@ -41,6 +42,11 @@ record NoOpFreshet(Codecs codecs) implements Freshet {
     }
 
     @Override
+    public List<Finding> findings() {
+        return List.of();
+    }
+
+    @Override
     public int warmUp(Duration limit) {
         return 0;
     }
@@ -52,6 +58,6 @@ record NoOpFreshet(Codecs codecs) implements Freshet {
 
     @Override
     public Freshness freshness() {
-        return new Freshness(false, Duration.ZERO, null);
+        return new Freshness(false, false, Duration.ZERO, null);
     }
 }

@@ -17,7 +17,7 @@ record NodeHealthIndicator(Freshet node, Connections connections, MappedTables t
         Freshness freshness = node.freshness();
         Version applied = freshness.applied();
         Health.Builder health = Health.up()
-                .withDetail("state", freshness.degraded() ? "degraded" : "fresh")
+                .withDetail("state", freshness.degraded() ? "degraded" : freshness.riding() ? "riding" : "fresh")
                 .withDetail("lagMillis", freshness.lag().toMillis())
                 .withDetail("applied", applied == null ? "none" : applied.toString())
                 .withDetail("redis", connections.isRedisAvailable() ? "available" : "unavailable");

@@ -2,12 +2,14 @@ package io.freshet.spring;
 
 import com.zaxxer.hikari.HikariConfigMXBean;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.util.DriverDataSource;
 import io.freshet.FreshetException;
 import io.freshet.MisconfigurationException;
 import io.freshet.setup.Connections;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Properties;
 import javax.sql.DataSource;
 import org.springframework.boot.jdbc.DataSourceBuilder;
 import org.springframework.boot.jdbc.DataSourceUnwrapper;
@@ -20,6 +22,7 @@ public final class OwnPool implements AutoCloseable {
 
     private static final Duration CONNECTION_WAIT = Duration.ofSeconds(5);
     private static final Duration VALIDATION_WAIT = Duration.ofSeconds(1);
+    private static final Duration LOGIN_WAIT = Duration.ofSeconds(15);
 
     private final DataSource application;
     private final HikariDataSource pool;
@@ -37,6 +40,23 @@ public final class OwnPool implements AutoCloseable {
         pool.setAutoCommit(true);
         pool.setReadOnly(false);
         pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+        limitLogins(pool);
+    }
+
+    /**
+     * PostgreSQL's driver waits for ever for a server that takes the connection and then says nothing. That would hang
+     * start-up, and later the one thread that refills the pool.
+     */
+    private static void limitLogins(HikariDataSource pool) {
+        String url = pool.getJdbcUrl();
+        if (url != null && url.startsWith("jdbc:postgresql:") && pool.getDataSource() == null) {
+            // The pool's own Properties object is the application's too. A value in the URL overrides this one.
+            Properties options = new Properties();
+            options.putAll(pool.getDataSourceProperties());
+            options.putIfAbsent("loginTimeout", Long.toString(LOGIN_WAIT.toSeconds()));
+            pool.setDataSource(new DriverDataSource(
+                    url, pool.getDriverClassName(), options, pool.getUsername(), pool.getPassword()));
+        }
     }
 
     private static HikariDataSource copyOf(DataSource application) {

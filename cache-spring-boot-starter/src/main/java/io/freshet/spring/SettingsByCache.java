@@ -68,6 +68,7 @@ final class SettingsByCache implements ApplicationListener<ContextRefreshedEvent
                         .toBytes())
                 .warmUpKeys(requireNonNullElse(cache.warmUpKeys(), defaults.warmUpKeys()))
                 .shareValues(requireNonNullElse(cache.shareValues(), defaults.shareValues()))
+                .audit(requireNonNullElse(cache.audit(), defaults.audit()))
                 .normaliser(KeyLeniency.normaliser(cache.keyIgnores()))
                 .build();
     }

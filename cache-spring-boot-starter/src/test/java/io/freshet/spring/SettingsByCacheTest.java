@@ -175,15 +175,26 @@ class SettingsByCacheTest {
     }
 
     private static final Map<String, Object> SHIELDS = Map.of(
-            "ttl-jitter", "0.3",
-            "max-ttl", "7200",
-            "refresh-ahead", "0.2",
-            "serve-expired", "5m",
-            "stale-if-error", "600",
-            "load-timeout", "250ms",
-            "max-value-size", "2KB",
-            "compress-above", "3KB",
-            "warm-up-keys", "77");
+            "ttl-jitter",
+            "0.3",
+            "max-ttl",
+            "7200",
+            "refresh-ahead",
+            "0.2",
+            "serve-expired",
+            "5m",
+            "stale-if-error",
+            "600",
+            "load-timeout",
+            "250ms",
+            "max-value-size",
+            "2KB",
+            "compress-above",
+            "3KB",
+            "warm-up-keys",
+            "77",
+            "audit",
+            "true");
 
     private static Bound bindUnder(String prefix, Map<String, Object> settings, boolean asVariables) {
         Map<String, Object> variables = new HashMap<>();
@@ -209,6 +220,7 @@ class SettingsByCacheTest {
         assertThat(settings.serveExpired()).hasMinutes(5);
         assertThat(settings.staleIfError()).hasMinutes(10);
         assertThat(settings.loadTimeout()).hasMillis(250);
+        assertThat(settings.audit()).isTrue();
         assertThat(settings.maxValueBytes()).isEqualTo(2048);
         assertThat(settings.compressAbove()).isEqualTo(3072);
         assertThat(settings.warmUpKeys()).isEqualTo(77);

@@ -28,9 +28,7 @@ class CommandsTest {
         cluster.nodes.forEach(node -> Await.until(
                 node + " has " + row + " in L1",
                 () -> node.read(row.cache(), row.key()).source().equals("l1")));
-        cluster.servers
-                .postgres()
-                .execute(cluster.database.name(), "UPDATE item SET revision = 77 WHERE id = " + row.id());
+        cluster.database.execute("UPDATE item SET revision = 77 WHERE id = " + row.id());
         cluster.awaitApplied(new Version(
                 cluster.database.claimed().logId(), cluster.database.claimed().number() + 1));
         assertThat(cluster.nodes)

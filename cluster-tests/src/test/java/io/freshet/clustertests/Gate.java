@@ -5,7 +5,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 
-/** Holds up work on a gated row inside the database, for as long as this object is in use. See {@code schema.sql}. */
+/** Holds up work on a gated row inside the database, for as long as this object is in use. See {@code postgres.sql}. */
 final class Gate implements AutoCloseable {
     private final Database database;
     private final Connection lockHolder;

@@ -2,70 +2,72 @@ package io.freshet.clustertests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.freshet.Version;
 import io.freshet.testing.Await;
+import io.freshet.testing.Link;
 import io.freshet.testing.services.Answer;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Test;
+import java.util.function.Consumer;
 
 /** One node suffers, and the rest of the cluster is well. */
-class NodeFaultsTest extends Scenario {
-    @Test
+class NodeFaultsTest extends FaultScenario {
+    @FaultTest("cut-off-node")
     void aNodeIsCutOffFromKafkaAndRedis() {
-        cluster.kafkaLink(third).cut();
-        cluster.redisLink(third).cut();
-        writeWhileTheThirdIsAlone();
+        writeWhileTheThirdIsAlone(Link::cut);
     }
 
-    @Test
+    @FaultTest("silent-node")
     void aNodesConnectionsGoSilent() {
-        cluster.kafkaLink(third).silence();
-        cluster.redisLink(third).silence();
-        writeWhileTheThirdIsAlone();
+        writeWhileTheThirdIsAlone(Link::silence);
     }
 
-    private void writeWhileTheThirdIsAlone() {
+    private void writeWhileTheThirdIsAlone(Consumer<Link> how) {
+        faults.breakLink(third, Route.KAFKA, how);
+        faults.breakLink(third, Route.REDIS, how);
         writeUnheardBy(second, List.of(third));
         awaitWithoutRedis(third);
     }
 
-    @Test
+    @FaultTest("frozen-node")
     void aFrozenNodeWakesUpAfterAWrite() {
         // Otherwise it might catch up before its first read, and show nothing.
         cluster.kafkaLink(third).silence();
         traffic.stopReading(third);
         awaitL1Hit(third, row);
-        third.process().freeze();
+        Fault frozen = faults.freeze(third);
         Version version = traffic.write(second, row);
         traffic.awaitReadsPastTheBound(row);
 
         traffic.startReading(third);
-        third.process().thaw();
+        frozen.end();
         traffic.awaitReadsPastTheBound(row);
         assertThat(Cluster.hasApplied(third, version)).isFalse();
     }
 
-    @Test
+    @FaultTest("killed-node")
     void theWriterIsKilledAfterItsCommitAndBeforeAnythingIsPublished() {
-        cluster.publishers.forEach(publisher -> publisher.process().freeze());
+        List<Fault> frozen = cluster.publishers.stream().map(faults::freeze).toList();
         traffic.write(third, row);
         kill(third);
         assertThat(database.unpublishedInvalidations(row)).isOne();
 
-        cluster.publishers.forEach(publisher -> publisher.process().thaw());
+        frozen.forEach(Fault::end);
         traffic.awaitReadsPastTheBound(row);
     }
 
     /** The writer never learns of its commit, so nothing that it might do afterwards can help. */
-    @Test
+    @FaultTest("killed-node-in-commit")
     void theWriterIsKilledDuringItsCommit() throws SQLException {
+        assumeTrue(Database.isPostgres());
         Row gated = database.insert(Row.GATED);
         cacheEverywhere(gated);
-        long revision = traffic.nextRevision(gated);
+        long revision = cluster.history.beginWrite(gated);
         try (Gate gate = Gate.forCommit(database, gated)) {
             CompletableFuture<Answer> write =
                     Loop.inBackground(() -> third.patch(gated.cache(), gated.key(), Row.json(revision)));
@@ -75,7 +77,7 @@ class NodeFaultsTest extends Scenario {
             assertThat(database.revision(gated)).isEqualTo(Row.FIRST_REVISION);
         }
         Await.until("the write has committed", () -> database.revision(gated) == revision);
-        history.wrote(gated, revision, System.nanoTime());
+        cluster.history.stored(Map.of(gated, revision), System.nanoTime());
 
         traffic.awaitReadsPastTheBound(gated);
         List.of(first, second).forEach(node -> awaitL1Hit(node, gated));

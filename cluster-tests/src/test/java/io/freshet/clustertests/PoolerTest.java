@@ -26,7 +26,7 @@ class PoolerTest {
     @ValueSource(strings = {"trigger", "log"})
     void everythingWorks(String capture) {
         assumeTrue(Servers.areLocal());
-        Servers servers = Cluster.shared().servers;
+        Servers servers = Servers.shared();
         Postgres postgres = servers.postgres();
         String database = postgres.createDatabase();
         postgres.execute(database, "CREATE TABLE item (id int PRIMARY KEY, price int); INSERT INTO item VALUES (1, 0)");

@@ -26,7 +26,7 @@ class ReadsTest extends Scenario {
 
     @Test
     void aLateNodeIsServedFromTheWarmRedis() {
-        kill(third);
+        Fault killed = kill(third);
         // A mark vouches only for entries that came after it began.
         Version start = database.claimed();
         Await.until("every bucket has a mark", () -> cluster.redisContents.isSweptThrough(start));
@@ -35,7 +35,7 @@ class ReadsTest extends Scenario {
         outrunTheReplay();
         List<Row> recent = warmRows();
 
-        third.process().start();
+        killed.end();
         third.awaitFresh();
         awaitSharing(third);
         double loads = third.meter(LOADS);
@@ -71,7 +71,8 @@ class ReadsTest extends Scenario {
 
             assertThat(roundsUpTo(database.claimed(), topic)).isNotEmpty().allSatisfy(round -> {
                 assertThat(round.rows()).isEmpty();
-                assertThat(round.clears().byCache()).isEmpty();
+                // The captured table's cache was cleared when its triggers were installed.
+                assertThat(round.clears().byCache().values()).allMatch(clear -> clear < quiet.number());
                 assertThat(round.clears().floor()).isZero();
             });
             assertThat(roundsUpTo(traffic.write(second, row), topic))

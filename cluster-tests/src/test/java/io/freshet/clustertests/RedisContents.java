@@ -3,8 +3,9 @@ package io.freshet.clustertests;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.freshet.Version;
-import io.freshet.testing.Redis;
+import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
 import io.lettuce.core.ScanArgs;
 import io.lettuce.core.ScanIterator;
 import io.lettuce.core.api.StatefulRedisConnection;
@@ -13,24 +14,29 @@ import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.codec.RedisCodec;
 import io.lettuce.core.codec.StringCodec;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** Looks into Redis directly, past every node. */
+/** Looks into Redis's primaries directly, past every node. */
 final class RedisContents {
     private static final int BUCKETS = 64;
 
-    private final RedisClient client;
+    private final RedisClient client = RedisClient.create();
+    private final Supplier<List<RedisURI>> primaries;
 
-    RedisContents(Redis redis) {
-        client = RedisClient.create(redis.uri());
+    RedisContents(ClientOptions options, Supplier<List<RedisURI>> primaries) {
+        this.primaries = primaries;
+        client.setOptions(options);
     }
 
     /** Whether some entry for the row has this revision. */
     boolean holds(Row row, long revision) {
         return values("*}" + row.cache() + "," + row.key()).stream()
-                .anyMatch(entry -> new String(entry, ISO_8859_1).endsWith("\"revision\":" + revision + "}"));
+                .anyMatch(entry -> new String(entry, ISO_8859_1).contains("\"revision\":" + revision + "}"));
     }
 
     /** Whether every bucket has a mark that has reached the version. */
@@ -40,16 +46,41 @@ final class RedisContents {
                 && marks.stream().allMatch(mark -> ByteBuffer.wrap(mark).getLong(Long.BYTES) >= version.number());
     }
 
-    /** Connects each time, since tests kill the server. */
+    long keys() {
+        return onEach(RedisCommands::dbsize).stream().mapToLong(Long::longValue).sum();
+    }
+
+    /** A figure from {@code INFO}. */
+    long statistic(String name) {
+        return onEach(RedisCommands::info).stream()
+                .flatMap(String::lines)
+                .filter(line -> line.startsWith(name + ":"))
+                .map(line -> Long.parseLong(line.substring(name.length() + 1)))
+                .reduce(Long::sum)
+                .orElseThrow();
+    }
+
     private List<byte[]> values(String pattern) {
-        try (StatefulRedisConnection<String, byte[]> connection =
-                client.connect(RedisCodec.of(StringCodec.UTF8, ByteArrayCodec.INSTANCE))) {
-            RedisCommands<String, byte[]> commands = connection.sync();
-            return ScanIterator.scan(commands, ScanArgs.Builder.matches(pattern).limit(1000)).stream()
-                    .distinct()
-                    .map(commands::get)
-                    .filter(Objects::nonNull)
-                    .toList();
+        ScanArgs matching = ScanArgs.Builder.matches(pattern).limit(10_000);
+        return onEach(redis -> ScanIterator.scan(redis, matching).stream()
+                        .distinct()
+                        .map(redis::get)
+                        .filter(Objects::nonNull)
+                        .toList())
+                .stream()
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** Connects each time, since tests kill the servers. */
+    private <T> List<T> onEach(Function<RedisCommands<String, byte[]>, T> question) {
+        List<T> answers = new ArrayList<>();
+        for (RedisURI primary : primaries.get()) {
+            try (StatefulRedisConnection<String, byte[]> connection =
+                    client.connect(RedisCodec.of(StringCodec.UTF8, ByteArrayCodec.INSTANCE), primary)) {
+                answers.add(question.apply(connection.sync()));
+            }
         }
+        return answers;
     }
 }

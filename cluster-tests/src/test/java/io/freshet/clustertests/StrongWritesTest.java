@@ -3,8 +3,8 @@ package io.freshet.clustertests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.testing.Await;
-import io.freshet.testing.services.Answer;
 import io.freshet.testing.services.NodeService;
+import io.freshet.testing.services.Service;
 import java.io.UncheckedIOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -31,7 +31,7 @@ class StrongWritesTest extends Scenario {
         third.process().kill();
         cluster.kafkaLink(third).restore();
         third.process().start();
-        Await.until(third + " answers", () -> {
+        Await.until(third + " answers", Service.START_LIMIT, () -> {
             writeAndRead(List.of(first));
             return answersWithTheLastWrite(third);
         });
@@ -41,8 +41,7 @@ class StrongWritesTest extends Scenario {
     }
 
     private void writeAndRead(List<NodeService> readers) {
-        Answer written = second.patchStrongly(row.cache(), row.key(), Row.json(traffic.nextRevision(row)));
-        history.wrote(row, Row.revisionIn(written), System.nanoTime());
+        traffic.writeStrongly(second, row);
         readers.forEach(this::assertCurrent);
     }
 

@@ -41,7 +41,7 @@ class WritesTest extends Scenario {
         writeUnheardBy(second, List.of(third));
     }
 
-    private void assertSeenAtOnce(NodeService writer, NodeService reader, Function<Version, History.Read> read) {
+    private void assertSeenAtOnce(NodeService writer, NodeService reader, Function<Version, Traffic.Seen> read) {
         for (int i = 0; i < WRITES; i++) {
             awaitL1Hit(reader, row);
             Version version = traffic.write(writer, row);
@@ -53,7 +53,7 @@ class WritesTest extends Scenario {
     void aSlowLoadDoesNotBringBackWhatAWriteReplaced() throws SQLException {
         Row gated = database.insert(Row.GATED);
         double refused = third.meter("freshet_copies_refused_total{cache=\"gated\"}");
-        CompletableFuture<History.Read> slow;
+        CompletableFuture<Traffic.Seen> slow;
         try (Gate gate = Gate.forLoad(database, gated)) {
             slow = Loop.inBackground(() -> traffic.read(third, gated));
             gate.awaitArrival();

@@ -1,5 +1,7 @@
 package io.freshet.testing;
 
+import java.nio.file.Path;
+
 /** What a server runs in: a local process or a container. Its data outlives everything but {@link #close}. */
 interface Daemon extends AutoCloseable {
     /** Starts without waiting for readiness. */
@@ -16,6 +18,11 @@ interface Daemon extends AutoCloseable {
     void thaw();
 
     String output();
+
+    /** Where the data is, for a backup. */
+    default Path dataDirectory() {
+        throw new UnsupportedOperationException("Only a local process can be backed up");
+    }
 
     @Override
     void close();

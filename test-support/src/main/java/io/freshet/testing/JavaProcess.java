@@ -4,29 +4,38 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /** A program in its own JVM, with the caller's java, environment and working directory. Thread-safe. */
 public final class JavaProcess implements AutoCloseable {
     private final String name;
     private final LocalProcess process;
 
-    private JavaProcess(String name, List<String> command) {
+    private JavaProcess(String name, List<String> command, Map<String, String> environment) {
         this.name = name;
-        process = new LocalProcess(name, RunDirectory.get().newDirectory(name), new ProcessBuilder(command), "TERM");
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(environment);
+        process = new LocalProcess(name, RunDirectory.get().newDirectory(name), builder, "TERM");
         process.launch();
     }
 
     /** Launches {@code java -jar} and returns at once. */
     public static JavaProcess jar(String name, Path jar, List<String> jvmOptions, List<String> arguments) {
+        return jar(name, jar, jvmOptions, arguments, Map.of());
+    }
+
+    /** The same, with additions to the environment. */
+    public static JavaProcess jar(
+            String name, Path jar, List<String> jvmOptions, List<String> arguments, Map<String, String> environment) {
         if (!Files.isRegularFile(jar)) {
             throw new IllegalArgumentException(jar.toAbsolutePath() + " does not exist. Has it been packaged?");
         }
-        return new JavaProcess(name, JavaCommand.jar(jvmOptions, jar, arguments));
+        return new JavaProcess(name, JavaCommand.jar(jvmOptions, jar, arguments), environment);
     }
 
     /** Launches a main class on the caller's classpath and returns at once. */
     public static JavaProcess main(String name, Class<?> main, List<String> jvmOptions, List<String> arguments) {
-        return new JavaProcess(name, JavaCommand.main(jvmOptions, main, arguments));
+        return new JavaProcess(name, JavaCommand.main(jvmOptions, main, arguments), Map.of());
     }
 
     /** Launches the same command again, unless it is running, and returns at once. */
@@ -56,6 +65,15 @@ public final class JavaProcess implements AutoCloseable {
     public void restart() {
         stop();
         start();
+    }
+
+    /** Returns after a full collection. */
+    public void collectGarbage() {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        LocalProcess.runToEnd(
+                "jcmd",
+                RunDirectory.get().newDirectory("jcmd"),
+                new ProcessBuilder(jcmd, Long.toString(pid()), "GC.run"));
     }
 
     public boolean isAlive() {

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.net.Socket;
 import java.util.HexFormat;
 
-/** A single KRaft broker that does not create topics by itself. Thread-safe. */
+/** A KRaft broker that does not create topics by itself. Thread-safe. */
 public final class Kafka extends ManagedServer {
     // Length 10, API key 18, version 0, correlation id 1, no client id.
     private static final String API_VERSIONS_REQUEST = "0000000a" + "0012" + "0000" + "00000001" + "ffff";

@@ -7,10 +7,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * How the one KRaft broker is set up, on either backend.
+ * How a KRaft broker is set up, on either backend.
  *
  * <p>A client goes wherever its listener's advertised address points. So each link gets a listener of its own, which
  * advertises the link's port.
+ *
+ * @param otherSettings these override the ones for a broker that is alone
  */
 record KafkaConfig(int port, int controllerPort, List<Listener> otherListeners, List<String> otherSettings) {
     record Listener(String name, String protocol, int port, int advertisedPort) {}

@@ -111,6 +111,8 @@ final class LocalBackend implements Backend {
 
     private static ProcessBuilder kafkaCommand(Path directory, String main, List<String> arguments) {
         List<String> options = new ArrayList<>(List.of(KafkaConfig.HEAP, "-XX:+UseSerialGC"));
+        // 1 leaves out the optimizing compiler, which a broker under light load never repays.
+        options.add("-XX:TieredStopAtLevel=" + Setting.get("freshet.kafka.tier", "4"));
         // Compression libraries unpack themselves into the temporary directory, and a kill would leave them there.
         options.addAll(List.of("-Djava.io.tmpdir=" + directory, "-XX:-UsePerfData"));
         return new ProcessBuilder(JavaCommand.main(options, brokerClasspath(), main, arguments))

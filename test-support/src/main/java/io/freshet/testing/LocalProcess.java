@@ -103,6 +103,11 @@ final class LocalProcess implements Daemon {
     }
 
     @Override
+    public Path dataDirectory() {
+        return directory.resolve("data");
+    }
+
+    @Override
     public synchronized void close() {
         kill();
         Reaper.delete(directory);

@@ -2,6 +2,8 @@ package io.freshet.testing;
 
 import java.io.IOException;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -69,6 +71,33 @@ abstract class ManagedServer implements Server {
     @Override
     public synchronized void thaw() {
         daemon.thaw();
+    }
+
+    /** Copies a database's or a broker's files at one instant, as a snapshot of its disk would. */
+    public synchronized void backUp() {
+        Path backup = backup();
+        Reaper.delete(backup);
+        daemon.freeze();
+        try {
+            // Unlike Java's copy, this keeps the owner.
+            LocalProcess.runToEnd(
+                    "cp",
+                    RunDirectory.get().newDirectory("backup"),
+                    new ProcessBuilder("cp", "-a", daemon.dataDirectory().toString(), backup.toString()));
+        } finally {
+            daemon.thaw();
+        }
+    }
+
+    /** Kills the server and puts the backup in place of its files, for the next start. */
+    public synchronized void restoreBackup() {
+        daemon.kill();
+        Reaper.delete(daemon.dataDirectory());
+        Unchecked.run(() -> Files.move(backup(), daemon.dataDirectory()));
+    }
+
+    private Path backup() {
+        return daemon.dataDirectory().resolveSibling("backup");
     }
 
     @Override

@@ -33,6 +33,11 @@ public final class Redis extends ManagedServer {
         Unchecked.run(() -> send("FLUSHALL"));
     }
 
+    /** Changes a setting until the next start. */
+    public void configure(String setting, Object value) {
+        Unchecked.run(() -> send("CONFIG SET " + setting + " " + value));
+    }
+
     @Override
     void probe() throws IOException {
         send("PING");

@@ -94,6 +94,16 @@ public final class SecureRedis extends ManagedServer implements AutoCloseable {
         return run("INFO", "replication").contains("master_link_status:up");
     }
 
+    /** Cuts this replica off from its primary, so that it misses every write until {@link #resumeReplicating}. */
+    public void stopReplicating() {
+        order("CONFIG", "SET", "masterauth", "wrong");
+        run("CLIENT", "KILL", "TYPE", "master");
+    }
+
+    public void resumeReplicating() {
+        order("CONFIG", "SET", "masterauth", ADMIN_PASSWORD);
+    }
+
     @Override
     public void close() {
         dispose();

@@ -19,7 +19,9 @@ CREATE TABLE IF NOT EXISTS freshet_counter (
     tick        BIGINT NOT NULL,
     claimed     BIGINT NOT NULL,
     published   BIGINT NOT NULL,
-    clears      MEDIUMBLOB
+    first_id    BIGINT NOT NULL DEFAULT 0,
+    clears      MEDIUMBLOB,
+    last_rounds MEDIUMBLOB
 ) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
 $$
 

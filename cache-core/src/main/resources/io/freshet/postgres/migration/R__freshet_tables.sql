@@ -16,6 +16,7 @@ CREATE TABLE IF NOT EXISTS freshet_log.counter (
     published          bigint NOT NULL,
     published_snapshot pg_snapshot NOT NULL,
     clears             bytea,
+    last_rounds        bytea, -- only while the log stands still
     PRIMARY KEY (namespace, era)
 ) WITH (vacuum_truncate = false);
 
@@ -98,7 +99,8 @@ RETURNS SETOF freshet_log.counter LANGUAGE plpgsql ROWS 1 AS $$ BEGIN
     RETURN QUERY UPDATE freshet_log.counter
     SET era = era + (claimed % 32 = 31)::int, claimed = claimed + 1,
         published = CASE WHEN sent IS NULL THEN published ELSE claimed END,
-        published_snapshot = coalesce(sent, published_snapshot), clears = coalesce(new_clears, clears)
+        published_snapshot = coalesce(sent, published_snapshot), clears = coalesce(new_clears, clears),
+        last_rounds = CASE WHEN sent IS NULL THEN last_rounds END
     WHERE namespace = space AND era = (SELECT era FROM freshet_log.own_counter(space))
         AND incarnation = server AND log_id = log AND claimed = version
     RETURNING *;
@@ -111,6 +113,22 @@ DECLARE
 BEGIN
     SELECT era INTO latest FROM freshet_log.counter WHERE namespace = space ORDER BY era DESC LIMIT 1 FOR UPDATE;
     UPDATE freshet_log.counter SET incarnation = '' WHERE namespace = space AND era = latest AND log_id = log;
+END $$;
+
+-- An incarnation is when the server started, a slash, and then what a restart or a physical failover keeps.
+CREATE OR REPLACE FUNCTION freshet_log.own_resume(space text, server text) RETURNS boolean LANGUAGE plpgsql AS $$ BEGIN
+    UPDATE freshet_log.counter SET incarnation = server
+    WHERE namespace = space AND era = (SELECT era FROM freshet_log.own_counter(space))
+        AND substring(incarnation FROM '/.*') = substring(server FROM '/.*')
+        AND pg_snapshot_xmax(published_snapshot) <= pg_snapshot_xmax(pg_current_snapshot());
+    RETURN FOUND;
+END $$;
+
+CREATE OR REPLACE FUNCTION freshet_log.own_leave_rounds(records bytea, space text, log bigint, version bigint)
+RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+    UPDATE freshet_log.counter SET last_rounds = records
+    WHERE namespace = space AND era = (SELECT era FROM freshet_log.own_counter(space))
+        AND log_id = log AND published = version;
 END $$;
 
 CREATE OR REPLACE FUNCTION freshet_log.own_join(space text, node bigint, bound_ms bigint, roll_call bigint)
@@ -132,7 +150,7 @@ BEGIN
         INSERT INTO freshet_log.counter VALUES (space, 0, log, server, 0, 0, pg_current_snapshot(), NULL);
     ELSIF ended.incarnation <> server THEN
         UPDATE freshet_log.counter SET era = era + 1, log_id = log, incarnation = server, claimed = 0, published = 0,
-            published_snapshot = pg_current_snapshot(), clears = NULL
+            published_snapshot = pg_current_snapshot(), clears = NULL, last_rounds = NULL
         WHERE namespace = space AND era = ended.era;
         PERFORM freshet_log.own_join(space, log, greatest(bound_ms, max(max_staleness_ms)), log)
         FROM freshet_log.member WHERE namespace = space;

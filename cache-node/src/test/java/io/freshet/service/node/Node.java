@@ -59,6 +59,7 @@ final class Node implements AutoCloseable {
         settings.put("freshet.initialize", "true");
         // Tests change rows in plain SQL to tell a hit from a load.
         settings.put("freshet.defaults.capture", "none");
+        settings.put("freshet.defaults.audit", "false");
         settings.put("freshet.api-keys.write", "write-key");
         return settings;
     }

@@ -2,6 +2,7 @@ package io.freshet.service.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.freshet.testing.Link;
 import io.freshet.testing.Servers;
@@ -88,6 +89,18 @@ class OutageTest extends OnEachEngine {
         // The pool drops its dead connections one use at a time.
         await().atMost(Duration.ofSeconds(30))
                 .until(() -> node.put("exact/entries/2", "{}").status() < 300);
+    }
+
+    @Test
+    void aConnectionThatBreaksDuringTheCommitIsAnOutageToo() {
+        assumeTrue(engine == Engine.POSTGRES, "only PostgreSQL runs a trigger at commit");
+        sql.execute("""
+                CREATE FUNCTION hang_up() RETURNS trigger LANGUAGE plpgsql AS $$
+                BEGIN PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(1); RETURN NULL; END $$;
+                CREATE CONSTRAINT TRIGGER hang_up AFTER INSERT ON exact DEFERRABLE INITIALLY DEFERRED
+                    FOR EACH ROW WHEN (NEW.k = 7) EXECUTE FUNCTION hang_up()""");
+
+        expectRetry(node.put("exact/entries/7", "{}"), "cannot be reached");
     }
 
     @ParameterizedTest

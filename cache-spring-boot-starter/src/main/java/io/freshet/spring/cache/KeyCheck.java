@@ -66,8 +66,8 @@ final class KeyCheck {
 
     private FreshetException changed(Call call, @Nullable RuntimeException cause) {
         String message = "The key or cache of " + call.method.method + " is not the same on the thread that loads it, "
-                + "so its result is not used. Under refresh-ahead, serve-expired or load-timeout, leave its arguments "
-                + "unchanged, and declare a TaskDecorator bean for the thread-locals that it depends on.";
+                + "so its result is not used. Under refresh-ahead, serve-expired, load-timeout or audit, leave its "
+                + "arguments unchanged, and declare a TaskDecorator bean for the thread-locals that it depends on.";
         // Nobody sees the failure of a refresh.
         if (warned.compareAndSet(false, true)) {
             LOG.warn(message);

@@ -119,9 +119,13 @@ final class Reads implements CachedMethod.Reader {
             return load(call, places, 0, setting, setting.outer(), false);
         }
         Place place = places.get(index);
+        Reading<Stored> reading = place.reading(returns.isAsync(), setting.outer());
+        if (place.cache().tiers.needsLoader(place.key().canonical(), reading)) {
+            return load(call, places, index, setting, setting.outer(), false);
+        }
         return place.cache()
                 .tiers
-                .find(place.key().canonical(), place.reading(returns.isAsync(), setting.outer()), false)
+                .find(place.key().canonical(), reading)
                 .thenCompose(read -> read.map(found -> completedFuture(requireNonNull(found.value())))
                         .orElseGet(() -> find(call, places, index + 1, setting)));
     }

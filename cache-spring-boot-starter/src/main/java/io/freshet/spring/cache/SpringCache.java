@@ -94,11 +94,15 @@ public final class SpringCache implements Cache {
     }
 
     private CompletableFuture<Optional<ValueWrapper>> find(CacheKey key, boolean async) {
-        Stored hit = hit(key);
+        Stored hit = tiers.hit(
+                key.canonical(), stored -> stored.value() != null && key.isInterchangeableWith(stored.keyKind()));
         if (hit != null) {
             return completedFuture(Optional.of(new SimpleValueWrapper(hit.value())));
         }
-        return tiers.find(key.canonical(), reading(key, async), true)
+        return tiers.findBeforePut(
+                        key.canonical(),
+                        reading(key, async),
+                        stored -> requireNonNull(stored).value() == null)
                 .thenApply(read -> read.map(found -> new SimpleValueWrapper(valueOf(found))));
     }
 
@@ -146,7 +150,7 @@ public final class SpringCache implements Cache {
 
     /** Notes no miss, which would replace the one that a put is about to answer. */
     private Optional<Read<Stored>> peek(CacheKey key) {
-        return Futures.join(tiers.find(key.canonical(), reading(key, false), false));
+        return Futures.join(tiers.find(key.canonical(), reading(key, false)));
     }
 
     private static Reading<Stored> reading(CacheKey key, boolean async) {

@@ -130,6 +130,17 @@ final class ValueTypes implements Codec<Stored> {
         }
     }
 
+    /** Methods of different types may share an entry, and what they declare is no part of the data. */
+    @Override
+    public boolean isSame(Stored one, Stored other) {
+        Object first = one.value();
+        Object second = other.value();
+        if (first == null || second == null) {
+            return first == null && second == null;
+        }
+        return (one.type().equals(other.type()) ? one.type() : any).codec().isSame(first, second);
+    }
+
     @Override
     public boolean isPrivate(byte[] encoded) {
         return encoded[HEADER_BYTES - 1] != 0

@@ -2,11 +2,11 @@ package io.freshet.service.publisher;
 
 import io.freshet.Version;
 import io.freshet.publisher.Publisher;
-import io.freshet.runtime.Timing;
 import io.freshet.service.publisher.command.Commands;
 import io.freshet.setup.Connections;
 import io.freshet.spring.FreshetNodeAutoConfiguration;
 import io.freshet.spring.FreshetOffAutoConfiguration;
+import io.freshet.spring.FreshetProperties;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.util.Properties;
@@ -46,8 +46,8 @@ public final class InvalidationPublisher {
     /** Whatever {@code freshet.publisher.enabled} says: that is for the nodes that read the same file. */
     @Bean
     @Lazy(false)
-    Publisher publisher(Connections connections, Timing timing, MeterRegistry registry) {
-        return connections.startPublisher(timing, registry);
+    Publisher publisher(Connections connections, FreshetProperties properties, MeterRegistry registry) {
+        return connections.startPublisher(properties.publisherSettings(), registry);
     }
 
     /** Always up. A publisher that cannot reach its servers stands by, and restarting it would not help. */

@@ -26,7 +26,12 @@ public final class Deployment {
     }
 
     public Deployment(Servers servers, DatabaseServer server, String database, Map<String, String> properties) {
-        Map<String, String> all = new TreeMap<>(servers.springProperties(server, database));
+        this(servers.springProperties(server, database), properties);
+    }
+
+    /** For servers other than one of each. */
+    public Deployment(Map<String, String> connections, Map<String, String> properties) {
+        Map<String, String> all = new TreeMap<>(connections);
         all.put("freshet.api-keys.read", apiKeys.read());
         all.put("freshet.api-keys.write", apiKeys.write());
         all.putAll(properties);
@@ -49,7 +54,11 @@ public final class Deployment {
 
     /** The overrides go on this node's command line. */
     public NodeService launchNode(String name, Map<String, String> overrides) {
-        return new NodeService(name, configuration, overrides, apiKeys);
+        return launchNode(name, overrides, Map.of());
+    }
+
+    public NodeService launchNode(String name, Map<String, String> overrides, Map<String, String> environment) {
+        return new NodeService(name, configuration, overrides, environment, apiKeys);
     }
 
     /** Runs the publisher's jar with these arguments, and the file after them. */
@@ -61,6 +70,11 @@ public final class Deployment {
 
     /** The overrides go on this publisher's command line. */
     public PublisherService launchPublisher(String name, Map<String, String> overrides) {
-        return new PublisherService(name, configuration, overrides);
+        return launchPublisher(name, overrides, Map.of());
+    }
+
+    public PublisherService launchPublisher(
+            String name, Map<String, String> overrides, Map<String, String> environment) {
+        return new PublisherService(name, configuration, overrides, environment);
     }
 }

@@ -3,14 +3,20 @@ package io.freshet.testing.services;
 import io.freshet.testing.Await;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /** A running {@code cache-node}, and its HTTP API. Keys are given as they appear in a URL. Thread-safe. */
 public final class NodeService extends Service {
     private final ApiKeys apiKeys;
 
-    NodeService(String name, Path configuration, Map<String, String> overrides, ApiKeys apiKeys) {
-        super(name, "cache-node", configuration, overrides);
+    NodeService(
+            String name,
+            Path configuration,
+            Map<String, String> overrides,
+            Map<String, String> environment,
+            ApiKeys apiKeys) {
+        super(name, "cache-node", configuration, overrides, environment);
         this.apiKeys = apiKeys;
     }
 
@@ -32,6 +38,11 @@ public final class NodeService extends Service {
         return send(entry(cache, key, apiKeys.read()).header("Freshet-Min-Version", minVersion));
     }
 
+    public Answer readAll(String cache, List<String> keys) {
+        return send(request("/v1/caches/" + cache + "/entries?key=" + String.join("&key=", keys))
+                .header("Authorization", "Bearer " + apiKeys.read()));
+    }
+
     public Answer patch(String cache, String key, String json) {
         return send(entry(cache, key, apiKeys.write()).method("PATCH", HttpRequest.BodyPublishers.ofString(json)));
     }
@@ -41,6 +52,12 @@ public final class NodeService extends Service {
         return send(entry(cache, key, apiKeys.write())
                 .header("Freshet-Consistency", "strong")
                 .method("PATCH", HttpRequest.BodyPublishers.ofString(json)));
+    }
+
+    public Answer invalidate(String cache, String key) {
+        return send(request("/v1/caches/" + cache + "/invalidations")
+                .header("Authorization", "Bearer " + apiKeys.write())
+                .POST(HttpRequest.BodyPublishers.ofString("{\"keys\":[\"" + key + "\"]}")));
     }
 
     public String entryUrl(String cache, String key) {

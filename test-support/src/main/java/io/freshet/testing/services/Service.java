@@ -25,6 +25,9 @@ public abstract class Service implements AutoCloseable {
     /** Longer than any limit of the services, so that their own answer arrives first. */
     private static final Duration REQUEST_LIMIT = Duration.ofSeconds(30);
 
+    /** A start takes seconds of processor time, of which a busy machine may give it a twentieth. */
+    public static final Duration START_LIMIT = Duration.ofMinutes(5);
+
     private static final HttpClient HTTP = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .proxy(HttpClient.Builder.NO_PROXY)
@@ -34,7 +37,12 @@ public abstract class Service implements AutoCloseable {
     private final int port = Ports.free();
     private final JavaProcess process;
 
-    Service(String name, String module, Path configuration, Map<String, String> overrides) {
+    Service(
+            String name,
+            String module,
+            Path configuration,
+            Map<String, String> overrides,
+            Map<String, String> environment) {
         this.name = name;
         List<String> arguments = new ArrayList<>(List.of(
                 "--spring.config.location=" + configuration.toUri(),
@@ -42,9 +50,11 @@ public abstract class Service implements AutoCloseable {
                 "--server.port=" + port));
         overrides.forEach((property, value) -> arguments.add("--" + property + "=" + value));
         List<String> options = new ArrayList<>(JVM_OPTIONS);
+        // Otherwise three full collections in four leave garbage behind, which a soak would take for growth.
+        options.add("-XX:MarkSweepAlwaysCompactCount=1");
         // A killed Tomcat leaves its temporary directories behind, so they go where the rest is cleaned up.
         options.add("-Djava.io.tmpdir=" + configuration.getParent());
-        process = JavaProcess.jar(name, jar(module), options, arguments);
+        process = JavaProcess.jar(name, jar(module), options, arguments, environment);
     }
 
     static Path jar(String module) {
@@ -65,7 +75,7 @@ public abstract class Service implements AutoCloseable {
 
     /** Waits until the service takes requests. Throws with its output if it exits instead. */
     public void awaitReady() {
-        Await.until(name + " is ready", () -> {
+        Await.until(name + " is ready", START_LIMIT, () -> {
             if (!process.isAlive()) {
                 throw new IllegalStateException(name + " has exited:\n" + process.output());
             }
@@ -81,16 +91,21 @@ public abstract class Service implements AutoCloseable {
         return send(request("/actuator/health"));
     }
 
-    /** A Prometheus metric with exactly the labels given in braces, or else summed over all. Throws if absent. */
+    /** Freshet's part of the health alone, which does not wait for the database. */
+    public Answer ownHealth() {
+        return send(request("/actuator/health/freshet"));
+    }
+
+    /** Naming some, without the suffix {@code _total}, spares the service the others. */
+    public Meters meters(String... only) {
+        String query = only.length == 0 ? "" : "?includedNames=" + String.join(",", only);
+        return new Meters(
+                name, send(request("/actuator/prometheus" + query)).orThrow().body());
+    }
+
+    /** See {@link Meters#get}. */
     public double meter(String metric) {
-        return send(request("/actuator/prometheus"))
-                .orThrow()
-                .body()
-                .lines()
-                .filter(line -> line.startsWith(metric + "{") || line.startsWith(metric + " "))
-                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
-                .reduce(Double::sum)
-                .orElseThrow(() -> new IllegalStateException(name + " has no metric " + metric));
+        return meters().get(metric);
     }
 
     final HttpRequest.Builder request(String path) {

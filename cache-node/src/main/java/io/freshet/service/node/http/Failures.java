@@ -61,11 +61,19 @@ final class Failures {
         }
         Problem problem = failure instanceof SQLException sql ? database.explain(sql) : null;
         // MariaDB's driver also uses this class for any state that it does not know, such as a trigger's.
-        if (failure instanceof SQLTransientConnectionException
-                && (problem == null || problem.status() != HttpStatus.UNPROCESSABLE_CONTENT)) {
+        boolean noConnection = failure instanceof SQLTransientConnectionException
+                && (problem == null || problem.status() != HttpStatus.UNPROCESSABLE_CONTENT);
+        if (noConnection || isClosedByThePool(failure)) {
             return new Problem(
                     HttpStatus.SERVICE_UNAVAILABLE, "The database cannot be reached, or all its connections are busy");
         }
         return problem;
+    }
+
+    /** All that is left of a connection that broke during a commit: Spring then keeps only the rollback's error. */
+    private static boolean isClosedByThePool(Throwable failure) {
+        return failure instanceof SQLException sql
+                && sql.getSQLState() == null
+                && "Connection is closed".equals(sql.getMessage());
     }
 }

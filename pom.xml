@@ -28,6 +28,7 @@
   <modules>
     <module>test-support</module>
     <module>cache-core</module>
+    <module>simulation</module>
     <module>cache-spring-boot-starter</module>
     <module>cache-node</module>
     <module>invalidation-publisher</module>

@@ -8,6 +8,8 @@ import io.freshet.runtime.Waits;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -29,15 +31,19 @@ public final class KafkaLog implements Log, AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(KafkaLog.class);
     private static final String UNRESOLVED = "No resolvable bootstrap";
+    private static final Duration CLOCK_CHECK = Duration.ofMillis(250);
     private static final Duration RESOLVE_PAUSE = Duration.ofSeconds(5);
     private static final Duration ACK_LIMIT = Duration.ofMillis(KafkaSettings.DELIVERY_MILLIS + 1000L);
 
     private final KafkaSettings settings;
     private final TopicPartition partition;
     private final boolean initialize;
+    private final Set<KafkaReader> readers = ConcurrentHashMap.newKeySet();
+    private final WallClockWatch wallClock = new WallClockWatch();
     private final boolean reachedAtStart;
     private @Nullable KafkaException unresolved;
     private long unresolvedAt;
+    private boolean closed;
     private @Nullable Admin admin;
     private @Nullable Producer<byte[], byte[]> producer;
 
@@ -102,10 +108,30 @@ public final class KafkaLog implements Log, AutoCloseable {
     public Reader read(long recordsBack) {
         // Every new client logs all its settings, so none is made just to find Kafka down.
         topic().require(initialize);
-        return new KafkaReader(settings, partition, recordsBack);
+        return new KafkaReader(settings, partition, recordsBack, readers);
+    }
+
+    /**
+     * One turn of a loop that replaces the clients when the wall clock is set back. They time their waits by it, so a
+     * short pause before a retry would last as long as the step.
+     */
+    public Duration watchWallClock() {
+        if (wallClock.wasSetBack()) {
+            LOG.info("The wall clock was set back, so Kafka's clients start anew");
+            readers.forEach(KafkaReader::renew);
+            closeClients();
+        }
+        return CLOCK_CHECK;
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("The log is closed");
+        }
     }
 
     private synchronized KafkaTopic topic() {
+        requireOpen();
         if (admin == null) {
             admin = createAdmin();
         }
@@ -142,6 +168,7 @@ public final class KafkaLog implements Log, AutoCloseable {
     }
 
     private synchronized Producer<byte[], byte[]> producer() {
+        requireOpen();
         if (producer == null) {
             producer = new KafkaProducer<>(settings.producer(), new ByteArraySerializer(), new ByteArraySerializer());
         }
@@ -150,11 +177,18 @@ public final class KafkaLog implements Log, AutoCloseable {
 
     @Override
     public synchronized void close() {
+        closed = true;
+        closeClients();
+    }
+
+    private synchronized void closeClients() {
         if (producer != null) {
             producer.close(Duration.ZERO);
+            producer = null;
         }
         if (admin != null) {
             admin.close(Duration.ZERO);
+            admin = null;
         }
     }
 }

@@ -42,6 +42,7 @@ public final class Connections implements AutoCloseable {
     private final LogDatabase database;
     private final boolean initialize;
     private final KafkaLog log;
+    private final Scheduler.Loop wallClockWatch;
     private final Redis redis;
     private final AtomicBoolean hasNode = new AtomicBoolean();
 
@@ -71,6 +72,7 @@ public final class Connections implements AutoCloseable {
             log.close();
             throw e;
         }
+        wallClockWatch = scheduler.repeat("wall-clock", log::watchWallClock);
     }
 
     /**
@@ -142,6 +144,7 @@ public final class Connections implements AutoCloseable {
     @Override
     public void close() {
         redis.close();
+        wallClockWatch.close();
         log.close();
     }
 }

@@ -59,7 +59,10 @@ class ClockFaultsTest extends FaultScenario {
             Fault cutOff = faults.breakLink(third, Route.KAFKA, Link::cut);
             setClock(third, offset.negated().minus(error));
             writeUnheardBy(second, List.of(third));
+            // Kafka's client is now pausing between attempts to connect, and measures that on the wall clock.
+            setClock(third, offset.negated().minus(error).minus(error.abs()));
             cutOff.end();
+            third.awaitFresh();
         }
         cluster.services().forEach(service -> setClock(service, Duration.ZERO));
     }

@@ -18,10 +18,12 @@ final class Follower implements AutoCloseable {
     private final Log log;
     private final Progress progress;
     private final Acknowledger acknowledger;
+    private final HeldFills heldFills;
     private final Outage outage = new Outage(LoggerFactory.getLogger(Follower.class), "Following the log");
     private Log.@Nullable Reader reader;
 
-    Follower(Log log, Progress progress, Acknowledger acknowledger) {
+    Follower(Log log, Progress progress, Acknowledger acknowledger, HeldFills heldFills) {
+        this.heldFills = heldFills;
         this.acknowledger = acknowledger;
         this.log = log;
         this.progress = progress;
@@ -48,6 +50,7 @@ final class Follower implements AutoCloseable {
                     outage.succeeded();
                 }
             }
+            heldFills.retry(true);
             return Duration.ZERO;
         } catch (RuntimeException e) {
             outage.failed(e);

@@ -17,6 +17,7 @@ import io.freshet.runtime.Clock;
 import io.freshet.runtime.Pace;
 import io.freshet.runtime.Scheduler;
 import io.freshet.runtime.Timing;
+import io.freshet.shared.Hints;
 import io.freshet.shared.SharedEntries;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -46,6 +47,7 @@ public final class Node implements Freshet, AutoCloseable {
     private final Progress progress;
     private final OpenCaches caches;
     private final DeferredStores deferred = new DeferredStores();
+    private final HeldFills heldFills = new HeldFills();
     private final NodeParts parts;
     private final Prober prober;
     private final Rider rider;
@@ -69,12 +71,13 @@ public final class Node implements Freshet, AutoCloseable {
             Outbox outbox,
             Log log,
             SharedEntries shared,
+            Hints hints,
             Transactions transactions,
             Clock clock,
             Scheduler scheduler,
             Random random,
             MeterRegistry registry) {
-        this(settings, outbox, log, shared, transactions, clock, scheduler, random, registry, SLOT_BITS);
+        this(settings, outbox, log, shared, hints, transactions, clock, scheduler, random, registry, SLOT_BITS);
     }
 
     /** With few slots, keys collide all the time. It takes at least 3 bits. */
@@ -83,6 +86,7 @@ public final class Node implements Freshet, AutoCloseable {
             Outbox outbox,
             Log log,
             SharedEntries shared,
+            Hints hints,
             Transactions transactions,
             Clock clock,
             Scheduler scheduler,
@@ -103,7 +107,8 @@ public final class Node implements Freshet, AutoCloseable {
         rider = new Rider(outbox, progress, clock, timing);
         rideLoop = scheduler.repeat("rider", rider::step);
         acknowledger = new Acknowledger(outbox, membership, scheduler);
-        follower = new Follower(log, progress, acknowledger);
+        follower = new Follower(log, progress, acknowledger, heldFills);
+        Hinting hinting = new Hinting(hints, progress, registry);
         Guard guard = new Guard(progress, pending, puts, membership, clock, settings);
         // Each load under the cap may block one thread, and other reads must still get on.
         Executor resuming =
@@ -117,6 +122,7 @@ public final class Node implements Freshet, AutoCloseable {
         Writer writer = new Writer(
                 outbox,
                 pending,
+                hinting,
                 puts,
                 deferred,
                 prober,
@@ -135,6 +141,7 @@ public final class Node implements Freshet, AutoCloseable {
                 progress,
                 guard,
                 pending,
+                heldFills,
                 puts,
                 tokens,
                 filters,
@@ -150,6 +157,7 @@ public final class Node implements Freshet, AutoCloseable {
         probeLoop = scheduler.repeat("probe", this::probeAndTidy);
         followLoop = scheduler.repeat("follower", follower::step);
         tidyLoop = scheduler.repeat("tidy", caches::tidy);
+        hints.listen(hinting::receive);
     }
 
     private Duration probeAndTidy() {
@@ -157,6 +165,8 @@ public final class Node implements Freshet, AutoCloseable {
         long bound = parts.guard().bound(clock.nanos());
         parts.puts().expire(bound);
         pending.expire(bound);
+        // Their rounds may not be coming, and other nodes may be waiting for their locks.
+        heldFills.retry(false);
         deferred.drain(progress.freshAsOf(), bound);
         boolean degraded = startedAt < bound && freshness().degraded();
         if (degraded && !reportedDegraded) {

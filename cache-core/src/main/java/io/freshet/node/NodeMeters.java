@@ -32,7 +32,7 @@ final class NodeMeters {
                 "applied.version",
                 "Last round applied",
                 () -> progress.view().applied());
-        gauge(registry, "writes.pending", "This node's writes that the log has not brought back yet", pending::size);
+        gauge(registry, "writes.pending", "Own and hinted writes that the log has not brought yet", pending::size);
         gauge(registry, "loads.running", "Loads that hold a place under the cap", cap::running);
         FunctionCounter.builder("freshet.gaps", progress, Progress::gaps)
                 .description("Times that this node missed rounds and dropped its L1")

@@ -12,6 +12,7 @@ record NodeParts(
         Progress progress,
         Guard guard,
         PendingWrites pending,
+        HeldFills heldFills,
         Puts puts,
         TagTokens tokens,
         KeyFilters filters,

@@ -11,7 +11,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds the keys of this node's own writes from just before their commit until the log takes over.
+ * Holds the keys of this node's own writes from just before their commit until the log takes over. Another node's write
+ * that comes as a hint counts as an own one whose commit returned then.
  *
  * <p>Thread-safe. A key is held before it is evicted, and L1 admission asks here, so L1 never has a copy that a hold
  * forbids and a hit need not ask. A write's own thread holds and finishes it, but its id may come back on the log at
@@ -23,6 +24,11 @@ final class PendingWrites {
     private static final long NOT_PENDING = Long.MIN_VALUE;
 
     private static final long COMMITTING = Long.MAX_VALUE;
+
+    /** Past this many pending keys, hints are ignored. */
+    static final int MAX_KEYS_FOR_HINTS = 100_000;
+
+    private static final int REMEMBERED_WRITES = 1 << 14;
 
     /** A key, or with none the whole cache. */
     private record Target(String cache, @Nullable String key) {}
@@ -44,6 +50,9 @@ final class PendingWrites {
     private final Map<Target, State> targets = new ConcurrentHashMap<>();
     private final Map<Long, Hold> holds = new ConcurrentHashMap<>();
 
+    /** Ids that the log has brought lately, so that their hints count as late. Guarded by the lock of Progress. */
+    private final long[] arrived = new long[REMEMBERED_WRITES];
+
     PendingWrites(LocalTiers tiers, Puts puts, Clock clock) {
         this.puts = puts;
         this.clock = clock;
@@ -53,6 +62,10 @@ final class PendingWrites {
     /** The time after which a usable load of the key must have begun. */
     long until(String cache, String key) {
         return Math.max(until(new Target(cache, key)), until(new Target(cache, null)));
+    }
+
+    boolean holds(String cache, String key) {
+        return until(cache, key) != NOT_PENDING;
     }
 
     private long until(Target target) {
@@ -66,6 +79,7 @@ final class PendingWrites {
     /** Call before the row can commit. A write may hold several rows. */
     void hold(OutboxRow row, Set<Put<?>> spared) {
         Hold hold = holds.computeIfAbsent(row.writeId(), id -> new Hold());
+        hold.rows.add(row);
         Collection<String> keys = row.keys();
         if (keys == null) {
             hold.add(new Target(row.cache(), null));
@@ -76,6 +90,40 @@ final class PendingWrites {
             puts.holding(row, spared);
             tiers.evict(row.cache(), keys);
         }
+    }
+
+    /** Holds the rows of a write that has committed elsewhere, unless it is known. Returns whether it did. */
+    boolean holdHinted(long writeId, List<OutboxRow> rows) {
+        if (writeId == 0
+                || arrived[slot(writeId)] == writeId
+                || holds.containsKey(writeId)
+                || targets.size() >= MAX_KEYS_FOR_HINTS) {
+            return false;
+        }
+        boolean whole = false;
+        try {
+            rows.forEach(row -> hold(new OutboxRow(writeId, row.cache(), row.keys()), Set.of()));
+            whole = true;
+        } finally {
+            finish(writeId, whole);
+        }
+        return true;
+    }
+
+    /** The write's round has been applied. */
+    void arrived(long writeId) {
+        arrived[slot(writeId)] = writeId;
+        release(writeId);
+    }
+
+    private static int slot(long writeId) {
+        return (int) (writeId >>> 1) & (REMEMBERED_WRITES - 1);
+    }
+
+    /** The rows of a write, for its own thread. There are none once its round has come. */
+    List<OutboxRow> rows(long writeId) {
+        Hold hold = holds.get(writeId);
+        return hold == null ? List.of() : hold.rows;
     }
 
     /**
@@ -91,7 +139,7 @@ final class PendingWrites {
         }
     }
 
-    /** Whether this node made the write, and knows when it committed. */
+    /** Whether this node holds the write, and knows by when it had committed. */
     boolean isSurelyOwn(long writeId) {
         Hold hold = holds.get(writeId);
         return hold != null && !hold.inDoubt;
@@ -120,6 +168,7 @@ final class PendingWrites {
     }
 
     private final class Hold {
+        final List<OutboxRow> rows = new ArrayList<>(1);
         private final List<Target> held = new ArrayList<>();
         private volatile long finished = COMMITTING;
         private volatile boolean inDoubt;

@@ -2,13 +2,17 @@ package io.freshet.node;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.freshet.Version;
+import io.freshet.log.CacheNames;
 import io.freshet.log.Clears;
 import io.freshet.log.OutboxRow;
 import io.freshet.log.Round;
 import io.freshet.runtime.Clock;
 import io.freshet.runtime.Pace;
+import io.freshet.runtime.Waits;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -35,6 +39,9 @@ final class Progress {
 
     /** More rounds than pass within any useful lag. */
     private static final int MAX_PROBES = 4096;
+
+    /** A hint comes on a thread that also carries Redis's answers, so it does not wait for a large round. */
+    private static final long HINT_PATIENCE = Duration.ofMillis(1).toNanos();
 
     /** The last of the probes that read the same counter, and when the first of them was sent. */
     private record Probe(long claimed, long sentAt, long since) {}
@@ -135,20 +142,43 @@ final class Progress {
             List<OutboxRow> own = requireNonNull(byOwn.get(true));
             List<OutboxRow> foreign = requireNonNull(byOwn.get(false));
             foreign.forEach(puts::noteForeign);
-            // An own write evicted when it was held, and whatever came in since is newer than it.
-            Set<String> onlyOwnClears = cleared(own);
+            // An own write evicted when it was held, and whatever came in since is newer than it. But a trigger's row
+            // may be of the same transaction, and a value may have been rebuilt since from the copy that it outdates.
+            boolean maybeHeldInPart = foreign.stream().anyMatch(Progress::mayBeFromTrigger);
+            if (maybeHeldInPart) {
+                own.forEach(puts::noteForLoads);
+                evict(own);
+            }
+            Set<String> onlyOwnClears = maybeHeldInPart ? new HashSet<>() : cleared(own);
             onlyOwnClears.removeAll(cleared(foreign));
             tiers.dropIf(cache -> all || (round.clears().of(cache) > before && !onlyOwnClears.contains(cache)));
             evict(foreign);
             view.advance(round);
             round.rows().forEach(stream::note);
             applyingSince = Long.MAX_VALUE;
-            round.rows().forEach(row -> pending.release(row.writeId()));
+            round.rows().forEach(row -> pending.arrived(row.writeId()));
             own.forEach(row -> puts.arrived(row.writeId()));
             if (gap && before > 0) {
                 gaps++;
             }
             prove();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private static boolean mayBeFromTrigger(OutboxRow row) {
+        return row.writeId() == 0 && !row.cache().equals(CacheNames.STREAM);
+    }
+
+    /** Holds one write's rows as pending, and returns whether they were news. */
+    boolean holdHinted(List<OutboxRow> sent) {
+        List<OutboxRow> rows = withOtherSpellings(sent);
+        if (!Waits.upTo(HINT_PATIENCE, nanos -> lock.tryLock(nanos, NANOSECONDS))) {
+            return false;
+        }
+        try {
+            return pending.holdHinted(sent.get(0).writeId(), rows);
         } finally {
             lock.unlock();
         }

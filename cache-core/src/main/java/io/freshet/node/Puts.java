@@ -110,9 +110,16 @@ final class Puts {
     /** Call before the row's keys are evicted. */
     void noteForeign(OutboxRow row) {
         locked(() -> {
+            noteForLoads(row);
+            dropAll(row.cache(), row.keys(), Set.of());
+        });
+    }
+
+    /** The same, except that the puts which are open stay. */
+    void noteForLoads(OutboxRow row) {
+        locked(() -> {
             long now = clock.nanos();
             requireNonNullElse(row.keys(), List.of(ALL_KEYS)).forEach(key -> foreignNoted.note(row.cache(), key, now));
-            dropAll(row.cache(), row.keys(), Set.of());
         });
     }
 

@@ -42,6 +42,7 @@ final class Writer {
     private final Puts puts;
     private final Outbox outbox;
     private final PendingWrites pending;
+    private final Hinting hinting;
     private final DeferredStores deferred;
     private final Prober prober;
     private final Barriers barriers;
@@ -55,6 +56,7 @@ final class Writer {
     Writer(
             Outbox outbox,
             PendingWrites pending,
+            Hinting hinting,
             Puts puts,
             DeferredStores deferred,
             Prober prober,
@@ -71,6 +73,7 @@ final class Writer {
         this.puts = puts;
         this.outbox = outbox;
         this.pending = pending;
+        this.hinting = hinting;
         this.deferred = deferred;
         this.prober = prober;
         this.barriers = barriers;
@@ -210,9 +213,16 @@ final class Writer {
     void close(long writeId, boolean mayHaveCommitted, boolean certain) {
         callers.countOut();
         if (mayHaveCommitted) {
-            pending.finish(writeId, certain);
+            finish(writeId, certain);
         } else {
             pending.release(writeId);
+        }
+    }
+
+    private void finish(long writeId, boolean certain) {
+        pending.finish(writeId, certain);
+        if (certain) {
+            hinting.send(pending.rows(writeId));
         }
     }
 
@@ -259,7 +269,7 @@ final class Writer {
             outbox.append(rows);
             certain = true;
         } finally {
-            pending.finish(writeId, certain);
+            finish(writeId, certain);
             if (!certain) {
                 invalidations.dropPuts();
             }

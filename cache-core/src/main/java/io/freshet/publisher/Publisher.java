@@ -6,6 +6,7 @@ import io.freshet.outbox.Claims;
 import io.freshet.runtime.Clock;
 import io.freshet.runtime.Scheduler;
 import io.freshet.shared.Buckets;
+import io.freshet.shared.Hints;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
@@ -29,6 +30,7 @@ public final class Publisher implements AutoCloseable {
             Claims claims,
             Log log,
             Buckets buckets,
+            Hints hints,
             Clock clock,
             Scheduler scheduler,
             Random random,
@@ -50,8 +52,14 @@ public final class Publisher implements AutoCloseable {
             }
             return cleaner.step();
         };
+        Scheduler.Loop publishing = scheduler.repeat("rounds", rounds::step);
+        hints.listen(hint -> {
+            if (started.isResting()) {
+                publishing.wake();
+            }
+        });
         loops = List.of(
-                scheduler.repeat("rounds", rounds::step),
+                publishing,
                 scheduler.repeat("last-rounds", lastRounds::step),
                 scheduler.repeat("cleaner", tidy),
                 scheduler.repeat("sweeper", sweeper::step));

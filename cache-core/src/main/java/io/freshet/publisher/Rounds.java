@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 /**
  * Publishes rounds while it holds the claim, and stands by while it does not.
  *
- * <p>One thread calls {@link #step}; any may call {@link #published}. A version is sent at most once, because any
+ * <p>One thread calls {@link #step}; any may call {@link #published} and {@link #isResting}. A version is sent at most once, because any
  * failure gives up the claim. The publisher may stall anywhere and lose the claim unawares: what it then sends is
  * still a true round of that version, which readers either apply or have already passed.
  */
@@ -47,6 +47,7 @@ final class Rounds {
     private final Outage outage = new Outage(LOG, "Publishing");
 
     private volatile @Nullable Claim claim;
+    private volatile boolean resting;
     private ProvisionalClears provisional = ProvisionalClears.NONE;
     private long lastRound = Clock.NEVER;
     private long lastWork = Clock.NEVER;
@@ -79,7 +80,13 @@ final class Rounds {
         return held == null ? null : new Version(held.logId(), held.previous());
     }
 
+    /** Whether it is in the pause after a poll that found nothing, so that a round may follow at once. */
+    boolean isResting() {
+        return resting;
+    }
+
     Duration step() {
+        resting = false;
         Claim held = claim;
         try {
             return held == null ? standBy() : publish(held);
@@ -131,6 +138,7 @@ final class Rounds {
         } else if (quickHeartbeats > 0) {
             quickHeartbeats--;
         } else if (now - lastRound < timing.beat().toNanos()) {
+            resting = true;
             return poll(now);
         }
         log.append(draft.record());

@@ -10,10 +10,13 @@ import io.lettuce.core.SslOptions;
 import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.sync.RedisCommands;
+import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.codec.RedisCodec;
 import io.lettuce.core.protocol.ProtocolVersion;
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import java.nio.CharBuffer;
 import java.time.Duration;
+import java.util.function.Function;
 
 /** Opens connections that refuse at once what they cannot send, and never send a command again. Thread-safe. */
 final class Connector implements AutoCloseable {
@@ -43,12 +46,21 @@ final class Connector implements AutoCloseable {
      * @throws MisconfigurationException if the server refuses them, or is not trusted
      */
     <T> StatefulRedisConnection<T, T> connect(Address address, RedisURI access, RedisCodec<T, T> codec) {
+        return open(address, access, uri -> client.connect(codec, uri));
+    }
+
+    StatefulRedisPubSubConnection<byte[], byte[]> connectToListen(Address address, RedisURI access) {
+        return open(address, access, uri -> client.connectPubSub(ByteArrayCodec.INSTANCE, uri));
+    }
+
+    private <C extends StatefulRedisConnection<?, ?>> C open(
+            Address address, RedisURI access, Function<RedisURI, C> dial) {
         RedisURI anonymous = RedisURI.Builder.redis(address.host(), address.port())
                 .withSsl(access)
                 .withTimeout(LIMIT)
                 .build();
         try {
-            StatefulRedisConnection<T, T> connection = client.connect(codec, anonymous);
+            C connection = dial.apply(anonymous);
             try {
                 logIn(connection.sync(), access);
                 return connection;

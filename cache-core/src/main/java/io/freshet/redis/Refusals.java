@@ -64,6 +64,10 @@ final class Refusals {
         return isMigration(failure) || isReply(failure, "MOVED ") || isReply(failure, "CLUSTERDOWN Hash slot");
     }
 
+    static boolean lacksRight(Throwable failure) {
+        return isReply(failure, "NOPERM") || isReply(failure, "ERR unknown command");
+    }
+
     static boolean isFull(Throwable failure) {
         return isReply(failure, "OOM ");
     }

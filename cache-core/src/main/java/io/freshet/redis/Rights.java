@@ -13,6 +13,10 @@ final class Rights {
                     + "with +select for a database other than 0 and +cluster|slots on a cluster. "
                     + "A Sentinel's user needs +sentinel|get-master-addr-by-name.";
 
+    static final String ADVICE_FOR_HINTS =
+            "Give Redis's user &freshet:* +publish +subscribe, or set freshet.hints to false. "
+                    + "Until then other nodes evict a few milliseconds later.";
+
     private Rights() {}
 
     /** Runs each command once, changing nothing. The keys must not exist, and are read together as a batch is. */

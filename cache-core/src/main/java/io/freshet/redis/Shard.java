@@ -12,6 +12,7 @@ import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.async.RedisAsyncCommands;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +92,11 @@ final class Shard implements AutoCloseable {
     /** Opens a connection that the caller owns. */
     StatefulRedisConnection<byte[], byte[]> connect() {
         return connector.connect(address, access, ByteArrayCodec.INSTANCE);
+    }
+
+    /** The same, for a subscription. */
+    StatefulRedisPubSubConnection<byte[], byte[]> connectToListen() {
+        return connector.connectToListen(address, access);
     }
 
     /** This primary's own time. No other machine's wall clock, not even another shard's, is compared with it. */

@@ -1,5 +1,7 @@
 package io.freshet.setup;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.freshet.database.JdbcOutbox;
 import io.freshet.database.LogDatabase;
 import io.freshet.feed.Feed;
@@ -14,10 +16,12 @@ import io.freshet.publisher.PublisherSettings;
 import io.freshet.redis.Redis;
 import io.freshet.redis.RedisBuckets;
 import io.freshet.redis.RedisEntries;
+import io.freshet.redis.RedisHints;
 import io.freshet.runtime.Clock;
 import io.freshet.runtime.Scheduler;
 import io.freshet.runtime.ThreadScheduler;
 import io.freshet.runtime.Timing;
+import io.freshet.shared.Hints;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.security.SecureRandom;
@@ -26,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** One process's connections to a namespace's servers. Close all that it has started before closing it. */
 public final class Connections implements AutoCloseable {
@@ -44,6 +49,7 @@ public final class Connections implements AutoCloseable {
     private final KafkaLog log;
     private final Scheduler.Loop wallClockWatch;
     private final Redis redis;
+    private final @Nullable RedisHints hints;
     private final AtomicBoolean hasNode = new AtomicBoolean();
 
     /**
@@ -52,6 +58,7 @@ public final class Connections implements AutoCloseable {
      * @param initialize whether to create the tables and the topic where they are missing
      * @param pool {@link #POOL_SIZE} connections at READ COMMITTED that nothing else uses; it is not closed
      * @param kafka the addresses and security settings, as for an admin client
+     * @param hinting whether to send hints and listen for them
      * @throws io.freshet.MisconfigurationException for anything that a person must put right
      */
     public Connections(
@@ -59,7 +66,8 @@ public final class Connections implements AutoCloseable {
             boolean initialize,
             DataSource pool,
             Map<String, Object> kafka,
-            RedisServers redisServers) {
+            RedisServers redisServers,
+            boolean hinting) {
         this.namespace = namespace;
         this.initialize = initialize;
         database = LogDatabases.open(pool, namespace);
@@ -73,6 +81,7 @@ public final class Connections implements AutoCloseable {
             throw e;
         }
         wallClockWatch = scheduler.repeat("wall-clock", log::watchWallClock);
+        hints = hinting ? new RedisHints(redis, namespace, scheduler) : null;
     }
 
     /**
@@ -102,6 +111,7 @@ public final class Connections implements AutoCloseable {
                 database.claims(),
                 log,
                 new RedisBuckets(redis, namespace),
+                requireNonNullElse(hints, Hints.NONE),
                 clock,
                 scheduler,
                 new SecureRandom(),
@@ -118,6 +128,7 @@ public final class Connections implements AutoCloseable {
                 database.outbox(),
                 log,
                 new RedisEntries(redis, namespace),
+                requireNonNullElse(hints, Hints.NONE),
                 transactions,
                 clock,
                 scheduler,
@@ -143,6 +154,9 @@ public final class Connections implements AutoCloseable {
 
     @Override
     public void close() {
+        if (hints != null) {
+            hints.close();
+        }
         redis.close();
         wallClockWatch.close();
         log.close();

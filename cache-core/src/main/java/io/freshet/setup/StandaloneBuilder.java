@@ -40,6 +40,7 @@ public final class StandaloneBuilder {
     private String application = "";
     private boolean initialize;
     private boolean publishes = true;
+    private boolean hints = true;
     private boolean losslessDatabase;
     private Timing timing = new Timing(Duration.ofSeconds(DefaultSettings.MAX_STALENESS_SECONDS));
     private LoadLimits loads = LoadLimits.defaults();
@@ -82,6 +83,12 @@ public final class StandaloneBuilder {
     /** Whether no restart or failover of the database loses a commit, so that caches may stay warm through one. */
     public StandaloneBuilder losslessDatabase(boolean lossless) {
         losslessDatabase = lossless;
+        return this;
+    }
+
+    /** Whether this node sends word of its writes through Redis, ahead of the log, and listens for that of others. */
+    public StandaloneBuilder hints(boolean enabled) {
+        hints = enabled;
         return this;
     }
 
@@ -139,7 +146,7 @@ public final class StandaloneBuilder {
         boolean anyStrong = Stream.concat(Stream.of(others), named.values().stream())
                 .anyMatch(cache -> cache.consistency() == CacheSettings.Consistency.STRONG);
         JdbcTransactions transactions = new JdbcTransactions();
-        Connections connections = new Connections(namespace, initialize, pool, kafka, redis);
+        Connections connections = new Connections(namespace, initialize, pool, kafka, redis, hints);
         Publisher publisher = null;
         MappedTables tables = null;
         try {

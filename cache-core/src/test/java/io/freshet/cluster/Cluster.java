@@ -70,6 +70,9 @@ final class Cluster implements AutoCloseable {
     LoadLimits loads = LoadLimits.defaults();
     boolean losslessDatabase;
 
+    /** Off unless a test is about them, since they would hide an invalidation that the log has lost. */
+    boolean hints;
+
     private final Deque<AutoCloseable> owned = new ArrayDeque<>();
 
     Cluster() {
@@ -126,7 +129,8 @@ final class Cluster implements AutoCloseable {
                 initialize,
                 pool,
                 Map.of("bootstrap.servers", kafka),
-                RedisServers.single(RedisURI.create(redis), SslOptions.create())));
+                RedisServers.single(RedisURI.create(redis), SslOptions.create()),
+                hints));
     }
 
     Publisher publisher() {

@@ -5,6 +5,7 @@ import static io.freshet.Source.L1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import io.freshet.FreshetCache;
 import io.freshet.Read;
 import io.freshet.Version;
 import io.freshet.Write;
@@ -222,5 +223,21 @@ class OwnWritesTest {
         rig.databaseDown = true;
 
         assertThat(write.version().number()).isEqualTo(Version.UNREACHABLE);
+    }
+
+    @Test
+    void aValueRebuiltFromWhatATriggerOfTheSameTransactionOutdatesGoesWithTheRound() {
+        FreshetCache<String, String> pages = rig.open("pages");
+        rig.database.put("part", "old");
+        assertThat(pages.get("page", key -> rig.get("part"))).isEqualTo("old");
+
+        rig.begin(false);
+        rig.writeElsewhere("part", "new");
+        pages.invalidate("page");
+        rig.commit();
+        assertThat(pages.get("page", key -> rig.get("part"))).isEqualTo("old");
+        rig.publish();
+
+        assertThat(pages.get("page", key -> rig.get("part"))).isEqualTo("new");
     }
 }

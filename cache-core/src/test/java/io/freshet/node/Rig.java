@@ -15,6 +15,7 @@ import io.freshet.outbox.Backlog;
 import io.freshet.outbox.Outbox.LogEnd;
 import io.freshet.runtime.Scheduler;
 import io.freshet.runtime.Timing;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.sql.Connection;
@@ -55,6 +56,7 @@ final class Rig {
     final MeterRegistry meters = new SimpleMeterRegistry();
     final AtomicLong now = new AtomicLong();
     final FakeRedis redis = new FakeRedis(now::get);
+    final FakeHints hints = new FakeHints();
     final FakeMembers members = new FakeOutbox();
     final Node node;
     final FreshetCache<String, String> cache;
@@ -105,6 +107,7 @@ final class Rig {
                 members,
                 new FakeLog(),
                 redis,
+                hints,
                 new FakeTransactions(),
                 now::incrementAndGet,
                 new ManualScheduler(),

@@ -76,7 +76,8 @@ public final class FreshetConnectionsAutoConfiguration {
                 properties.initialize(),
                 pool.dataSource(),
                 kafka.settings(),
-                redis);
+                redis,
+                properties.hints());
     }
 
     /** Never lazy: a missing trigger must stop start-up. */

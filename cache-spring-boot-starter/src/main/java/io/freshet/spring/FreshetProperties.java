@@ -27,6 +27,8 @@ import org.springframework.util.unit.DataSize;
  * @param maxStaleness Longest time after a write for which a read may still return the old value.
  * @param readYourWrites Whether HTTP responses carry the version of their writes, in a header and a cookie, so that
  *     the next request sees them on any node.
+ * @param hints Whether this process sends word of its writes through Redis, ahead of the log, and listens for that of
+ *     others.
  * @param publisher The standby publisher in this process.
  * @param loads Limits on the loads of this node.
  * @param apiKeys Bearer tokens of cache-node.
@@ -45,6 +47,7 @@ public record FreshetProperties(
         Duration maxStaleness,
 
         @DefaultValue("false") boolean readYourWrites,
+        @DefaultValue("true") boolean hints,
         @DefaultValue Publisher publisher,
         @DefaultValue Loads loads,
         @DefaultValue ApiKeys apiKeys,
@@ -60,6 +63,7 @@ public record FreshetProperties(
                 dataSource,
                 maxStaleness,
                 readYourWrites,
+                hints,
                 publisher,
                 loads,
                 apiKeys,

@@ -5,6 +5,7 @@ import io.freshet.log.Log;
 import io.freshet.outbox.Outbox;
 import io.freshet.runtime.Clock;
 import io.freshet.runtime.Scheduler;
+import io.freshet.shared.Hints;
 import io.freshet.shared.SharedEntries;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.lang.reflect.Field;
@@ -20,13 +21,15 @@ public final class SmallNodes {
             Outbox outbox,
             Log log,
             SharedEntries shared,
+            Hints hints,
             Transactions transactions,
             Clock clock,
             Scheduler scheduler,
             Random random,
             MeterRegistry registry,
             int slotBits) {
-        Node node = new Node(settings, outbox, log, shared, transactions, clock, scheduler, random, registry, slotBits);
+        Node node = new Node(
+                settings, outbox, log, shared, hints, transactions, clock, scheduler, random, registry, slotBits);
         try {
             NodeParts parts = (NodeParts) open(Node.class, "parts").get(node);
             open(TagTokens.class, "tokens")

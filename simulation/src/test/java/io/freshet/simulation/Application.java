@@ -65,6 +65,7 @@ final class Application implements Transactions {
                 outbox,
                 world.topic.of(machine),
                 world.redisOf(machine),
+                world.hints.of(machine),
                 this,
                 machine,
                 machine,

@@ -35,6 +35,8 @@ final class Client {
         WRITE_AT_LENGTH,
         /** Plain SQL under a trigger, with cached reads in between, some of which are rolled back. */
         WRITE_TWICE_IN_SQL,
+        /** A trigger names the row, and the application the pair that is built from it. */
+        WRITE_PARTLY_BY_TRIGGER,
         /** A method with a put around a transaction. */
         UPDATE,
         /** A method whose key is known only after its commit. */
@@ -109,6 +111,7 @@ final class Client {
             case WRITE -> finish(transact(false, (session, transaction) -> write(session, row, false)));
             case WRITE_AT_LENGTH -> finish(transact(false, this::writeAtLength));
             case WRITE_TWICE_IN_SQL -> transact(false, this::writeTwice);
+            case WRITE_PARTLY_BY_TRIGGER -> transact(false, this::writePartlyByTrigger);
             case UPDATE -> update();
             case WRITE_UNNAMED -> writeUnnamed();
             case WRITE_PAST_THE_NODE -> writeInSql();
@@ -160,7 +163,7 @@ final class Client {
             transaction.inDoubt();
             throw e;
         }
-        if (transaction.hasInvalidated()) {
+        if (transaction.hasInvalidated() && !session.partlyByTrigger) {
             raise(app.ownWrites, session);
         }
         transaction.committed();
@@ -225,6 +228,16 @@ final class Client {
         }
         session.append(Caches.announce(row));
         return session.write(row, newValue());
+    }
+
+    private boolean writePartlyByTrigger(Session session, Transaction transaction) {
+        if (!session.write(row, newValue())) {
+            return false;
+        }
+        session.partlyByTrigger = true;
+        session.append(Caches.announce(row).subList(0, 1));
+        app.pairs.invalidate(row / 2);
+        return true;
     }
 
     private void readOwn(Session session) {

@@ -49,6 +49,7 @@ final class Plan {
     final boolean tagged;
     final boolean filtered;
     final boolean awaitsWrites;
+    final boolean hinted;
     final CacheSettings cache;
     final LoadLimits loads;
     final List<Fault> faults;
@@ -86,6 +87,8 @@ final class Plan {
         tagged = dice.coin();
         filtered = dice.chance(0.3);
         awaitsWrites = theme == Theme.LONG_ABSENCE || dice.chance(0.15);
+        // A hint hides what the log gets wrong, so half of the runs have none.
+        hinted = dice.coin();
         cache = cache(dice);
         Duration auditInterval = Duration.ofNanos(bound / 16);
         loads = wild && dice.chance(0.3)
@@ -145,8 +148,18 @@ final class Plan {
 
     @Override
     public String toString() {
-        return "%s, bound %d ms, %d rows, tagged %s, filtered %s, lossless %s, %s, %s, %s, %s"
+        return "%s, bound %d ms, %d rows, tagged %s, filtered %s, lossless %s, hinted %s, %s, %s, %s, %s"
                 .formatted(
-                        theme, bound / MILLI, rows, tagged, filtered, losslessDatabase, faults, actions, cache, loads);
+                        theme,
+                        bound / MILLI,
+                        rows,
+                        tagged,
+                        filtered,
+                        losslessDatabase,
+                        hinted,
+                        faults,
+                        actions,
+                        cache,
+                        loads);
     }
 }

@@ -32,6 +32,7 @@ enum Rare {
     STRONG_WRITE_ACKNOWLEDGED("writes.wait acknowledged"),
     STRONG_WRITE_WAITED_OUT_THE_BOUND("writes.wait bound"),
     STRONG_WRITE_UNCONFIRMED("writes.wait unconfirmed"),
+    HINT_CAME_FIRST("hints"),
     READ_FROM_REDIS,
     RECEIPT_FOUND,
     LOCK_HELD_BY_ANOTHER_NODE,

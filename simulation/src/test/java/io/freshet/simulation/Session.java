@@ -25,6 +25,9 @@ final class Session {
     final List<History.Span> replaced = new ArrayList<>();
     long committedAt;
 
+    /** Whether a trigger names some of its keys, so that its own node does not see it at once. */
+    boolean partlyByTrigger;
+
     private final Run run;
     private final Database database;
     private final int connection;

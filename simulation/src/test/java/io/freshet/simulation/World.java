@@ -29,6 +29,7 @@ final class World {
     final Database database;
     final Topic topic;
     final RedisModel redis;
+    final Channel hints;
     final Application[] applications;
     final Machine[] publishers;
 
@@ -54,6 +55,7 @@ final class World {
         database = new Database(run);
         topic = new Topic(run, database::checkComplete);
         redis = new RedisModel(() -> run.now() / MILLI, run::saw);
+        hints = new Channel(run, () -> redisOutages == 0);
         applications = new Application[plan.nodes];
         publishers = new Machine[plan.publishers];
         strongWrites = new long[plan.rows];
@@ -177,6 +179,7 @@ final class World {
                 new SimulatedClaims(run, database, machine),
                 topic.of(machine),
                 redisOf(machine),
+                hints.of(machine),
                 machine,
                 machine,
                 dice.forProduct(),

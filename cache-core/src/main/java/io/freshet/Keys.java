@@ -51,6 +51,10 @@ public final class Keys {
         if (parts.isEmpty()) {
             return NO_PARTS;
         }
+        String only = parts.size() == 1 ? parts.get(0) : null;
+        if (only != null && isPlain(only)) {
+            return only;
+        }
         StringBuilder text = new StringBuilder();
         for (String part : parts) {
             if (part == null) {
@@ -65,6 +69,17 @@ public final class Keys {
             throw tooLong();
         }
         return key;
+    }
+
+    /** Whether the part is its own text form, as most are. */
+    private static boolean isPlain(String part) {
+        for (int i = 0; i < part.length(); i++) {
+            char next = part.charAt(i);
+            if (SPECIAL.indexOf(next) >= 0 || Character.isSurrogate(next)) {
+                return false;
+            }
+        }
+        return part.length() <= MAX_BYTES / 3;
     }
 
     private static void escape(String part, StringBuilder text) {

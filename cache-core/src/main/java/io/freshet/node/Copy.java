@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * ever written is one that the copy may have, and a count that loses an update is still a fair estimate.
  */
 final class Copy<V> {
-    /** Caffeine's node, the map's entry, this object, its life, and the headers of a key and of an array. */
+    /** Caffeine's node, the map's entry, this object, and the headers of a key and of an array. */
     private static final int OVERHEAD_BYTES = 320;
 
     private static final int BYTES_PER_FURTHER_PART = 96;
@@ -34,9 +34,12 @@ final class Copy<V> {
     /** Whether it, or a copy that it was built from, was put, and no audit has found it equal to a load. */
     volatile boolean restsOnPut;
 
-    private volatile Life life;
+    // Its life, without an object of its own. Guarded by this.
+    private long lifeDueAt;
+    private long expiresAt;
+    private long endsAt;
 
-    /** The life's, one step closer for a hit. While it is picked, a time long past. */
+    /** For a hit, which takes no lock. While the copy is picked, a time long past. */
     private volatile long dueAt;
 
     private Pick pick = Pick.NONE;
@@ -56,7 +59,9 @@ final class Copy<V> {
         this.inL1Only = held.inL1Only();
         this.tags = tags;
         this.loadedAsOf = loadedAsOf;
-        this.life = life;
+        this.lifeDueAt = life.dueAt();
+        this.expiresAt = life.expiresAt();
+        this.endsAt = life.endsAt();
         this.dueAt = life.dueAt();
         long keyBytes = 2L * key.length();
         for (int comma = key.indexOf(','); comma >= 0; comma = key.indexOf(',', comma + 1)) {
@@ -70,25 +75,27 @@ final class Copy<V> {
         return encoded == null ? shared : codec.decode(encoded);
     }
 
-    Life life() {
-        return life;
+    synchronized Life life() {
+        return new Life(lifeDueAt, expiresAt, endsAt);
     }
 
     synchronized void live(Life changed) {
-        life = changed;
+        lifeDueAt = changed.dueAt();
+        expiresAt = changed.expiresAt();
+        endsAt = changed.endsAt();
         dueAt = pick == Pick.NONE ? changed.dueAt() : Clock.NEVER;
     }
 
     /** Sends its next reader the long way. A favoured pick stays one. */
     synchronized void pick(Pick wanted) {
         pick = pick == Pick.FAVOURED ? pick : wanted;
-        live(life);
+        live(life());
     }
 
     synchronized Pick takePick() {
         Pick taken = pick;
         pick = Pick.NONE;
-        live(life);
+        live(life());
         return taken;
     }
 

@@ -18,12 +18,10 @@ final class Follower implements AutoCloseable {
     private final Log log;
     private final Progress progress;
     private final Acknowledger acknowledger;
-    private final HeldFills heldFills;
     private final Outage outage = new Outage(LoggerFactory.getLogger(Follower.class), "Following the log");
     private Log.@Nullable Reader reader;
 
-    Follower(Log log, Progress progress, Acknowledger acknowledger, HeldFills heldFills) {
-        this.heldFills = heldFills;
+    Follower(Log log, Progress progress, Acknowledger acknowledger) {
         this.acknowledger = acknowledger;
         this.log = log;
         this.progress = progress;
@@ -50,7 +48,6 @@ final class Follower implements AutoCloseable {
                     outage.succeeded();
                 }
             }
-            heldFills.retry(true);
             return Duration.ZERO;
         } catch (RuntimeException e) {
             outage.failed(e);

@@ -67,8 +67,9 @@ final class Guard {
 
     /** Whether no tag of a copy was invalidated since its stamp. The tokens cover any that is from now on. */
     boolean admits(Tags tags, Stamp stamp) {
-        return tags.texts.stream().allMatch(tag -> admits(Tags.CACHE, tag, stamp))
-                && tags.implied.stream().allMatch(tag -> admits(Tags.CACHE, tag, stamp));
+        return tags.isEmpty()
+                || (tags.texts.stream().allMatch(tag -> admits(Tags.CACHE, tag, stamp))
+                        && tags.implied.stream().allMatch(tag -> admits(Tags.CACHE, tag, stamp)));
     }
 
     /**

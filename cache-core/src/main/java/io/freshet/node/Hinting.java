@@ -11,7 +11,8 @@ import java.util.List;
 
 /**
  * Tells other nodes of this one's committed writes, and has theirs held as pending. A hint is a record of the log's
- * format with the version 0, and names all of one write's invalidations. Thread-safe.
+ * format with the version 0. It only makes a node refuse more: the write's round still does all that it would without
+ * one. Thread-safe.
  */
 final class Hinting {
     /** A larger write goes by the log alone. */
@@ -19,11 +20,13 @@ final class Hinting {
 
     private final Hints hints;
     private final Progress progress;
+    private final PendingWrites pending;
     private final Counter held;
 
-    Hinting(Hints hints, Progress progress, MeterRegistry registry) {
+    Hinting(Hints hints, Progress progress, PendingWrites pending, MeterRegistry registry) {
         this.hints = hints;
         this.progress = progress;
+        this.pending = pending;
         this.held = Counter.builder("freshet.hints")
                 .description("Other nodes' writes that this one heard of before their round")
                 .register(registry);
@@ -42,7 +45,9 @@ final class Hinting {
 
     void receive(byte[] bytes) {
         Round hint = bytes.length > MAX_BYTES ? null : RoundFormat.decode(bytes, progress.view().logId);
-        if (hint != null && !hint.rows().isEmpty() && progress.holdHinted(hint.rows())) {
+        if (hint != null
+                && !hint.rows().isEmpty()
+                && pending.holdHinted(hint.rows().get(0).writeId(), progress.withOtherSpellings(hint.rows()))) {
             held.increment();
         }
     }

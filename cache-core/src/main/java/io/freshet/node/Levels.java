@@ -27,8 +27,6 @@ final class Levels<K, V> {
     private final boolean streamed;
     private final LocalTier<K, V> local;
     private final Progress progress;
-    private final PendingWrites pending;
-    private final HeldFills heldFills;
     private final Puts puts;
     private final Guard guard;
     private final Clock clock;
@@ -51,8 +49,6 @@ final class Levels<K, V> {
         this.streamed = node.settings().tapped().streamedCaches().contains(cache);
         this.local = local;
         this.progress = node.progress();
-        this.pending = node.pending();
-        this.heldFills = node.heldFills();
         this.puts = node.puts();
         this.guard = node.guard();
         this.clock = node.clock();
@@ -195,7 +191,7 @@ final class Levels<K, V> {
 
     /**
      * Stores committed data in both levels, unless the key or one of its tags was invalidated meanwhile. Returns whether
-     * that takes care of the key's lock.
+     * it was sent to Redis, which also frees the key's lock.
      */
     boolean store(String key, Loaded<V> loaded) {
         if (!loaded.storable()) {
@@ -212,24 +208,6 @@ final class Levels<K, V> {
         }
         meters.stored.increment();
         Content content = loaded.content();
-        if (content == null || applied == 0) {
-            return false;
-        }
-        return (pending.holds(cache, key)
-                        && heldFills.add(copy.weight, mayWait -> fillAfterRound(key, stamp, copy, content, mayWait)))
-                || shared.fill(key, new Stamp(stamp.view, applied), copy, content);
-    }
-
-    private boolean fillAfterRound(String key, Stamp stamp, Copy<V> copy, Content content, boolean mayWait) {
-        boolean waits = mayWait && pending.holds(cache, key);
-        long applied = stamp.view.applied();
-        boolean good = guard.admits(copy.tags, stamp) && guard.admits(cache, key, stamp);
-        if (good && waits) {
-            return false;
-        }
-        if (!good || !shared.fill(key, new Stamp(stamp.view, applied), copy, content)) {
-            shared.unlock(stamp.view, key);
-        }
-        return true;
+        return content != null && applied > 0 && shared.fill(key, new Stamp(stamp.view, applied), copy, content);
     }
 }

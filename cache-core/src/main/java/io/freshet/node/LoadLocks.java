@@ -24,9 +24,6 @@ final class LoadLocks<K, V> {
     /** A pause is at most this share of the time waited, and so of the load's. */
     private static final int PAUSES_PER_WAIT = 10;
 
-    /** No entry can serve a pending key, so a reader waits for one only while the write's round may come at any moment. */
-    private static final long ROUND_PATIENCE = Duration.ofMillis(25).toNanos();
-
     private final Levels<K, V> levels;
     private final CacheMeters meters;
     private final Guard guard;
@@ -90,22 +87,19 @@ final class LoadLocks<K, V> {
     }
 
     private boolean any(List<Lookup<K, V>> lookups, LockState state) {
-        return lookups.stream().anyMatch(lookup -> lookup.lock.state == state);
+        for (Lookup<K, V> lookup : lookups) {
+            if (lookup.lock.state == state) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** It is not once the key is invalidated: a key that is written constantly would never be answered. */
     private boolean isWorthWaiting(Lookup<K, V> lookup, Caller caller) {
         Stamp since = requireNonNull(lookup.lock.waitingSince);
-        Demand demand = guard.demand(levels.cache, lookup.text, caller.floor());
-        return demand.accepts(new Stamp(since.view, since.asOf), Clock.NEVER)
-                || (guard.admits(levels.cache, lookup.text, since) && isSettling(demand, since));
-    }
-
-    /** For a key that was pending when the wait began: whether the holder's fill will follow that write's round. */
-    private static boolean isSettling(Demand demand, Stamp since) {
-        return demand.freshAsOf() > demand.notBefore()
-                && demand.lastInvalidated() <= Math.min(since.view.applied(), since.asOf + SharedTier.OWN_ROUND_AHEAD)
-                && (demand.pendingUntil() < 0 || demand.arrivedAt() - demand.pendingUntil() < ROUND_PATIENCE);
+        return guard.demand(levels.cache, lookup.text, caller.floor())
+                .accepts(new Stamp(since.view, since.asOf), Clock.NEVER);
     }
 
     private CompletableFuture<Void> check(List<Lookup<K, V>> open, Caller caller) {

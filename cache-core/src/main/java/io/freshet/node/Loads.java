@@ -104,14 +104,16 @@ final class Loads<K, V> {
                 });
         // A loader's future ends on a thread that has none of the caller's state, and may be an event loop.
         Caller now = landed.isDone() ? caller : node.callers().elsewhere(caller);
-        return landed.thenCompose(done -> CompletableFuture.allOf(unanswered(open).stream()
-                        .map(waiter -> waiter.await(now.pace(), deadline))
-                        .toArray(CompletableFuture<?>[]::new))
-                .thenCompose(waited -> lookAgain(unanswered(open), now))
-                .thenCompose(looked -> {
-                    List<Waiter> left = unanswered(open);
-                    return left.isEmpty() ? CompletableFuture.allOf() : loadShared(left, loader, now, deadline);
-                }));
+        return landed.thenCompose(done -> unanswered(open).isEmpty()
+                ? CompletableFuture.allOf()
+                : CompletableFuture.allOf(unanswered(open).stream()
+                                .map(waiter -> waiter.await(now.pace(), deadline))
+                                .toArray(CompletableFuture<?>[]::new))
+                        .thenCompose(waited -> lookAgain(unanswered(open), now))
+                        .thenCompose(looked -> {
+                            List<Waiter> left = unanswered(open);
+                            return left.isEmpty() ? CompletableFuture.allOf() : loadShared(left, loader, now, deadline);
+                        }));
     }
 
     /** A flight that never started has probably found another node's result in Redis. */
@@ -125,7 +127,9 @@ final class Loads<K, V> {
     }
 
     private List<Waiter> unanswered(List<Waiter> waiters) {
-        return waiters.stream().filter(waiter -> waiter.lookup.answer() == null).toList();
+        List<Waiter> open = new ArrayList<>(waiters);
+        open.removeIf(waiter -> waiter.lookup.answer() != null);
+        return open;
     }
 
     private CompletableFuture<Map<String, Optional<Loaded<V>>>> lead(

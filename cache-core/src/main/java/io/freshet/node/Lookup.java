@@ -4,6 +4,7 @@ import io.freshet.KeyCodec;
 import io.freshet.Keys;
 import io.freshet.Read;
 import io.freshet.Source;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
@@ -83,7 +84,13 @@ final class Lookup<K, V> {
     }
 
     static <K, V> List<Lookup<K, V>> unanswered(List<Lookup<K, V>> lookups) {
-        return lookups.stream().filter(lookup -> lookup.answer == null).toList();
+        List<Lookup<K, V>> open = new ArrayList<>(lookups.size());
+        for (Lookup<K, V> lookup : lookups) {
+            if (lookup.answer == null) {
+                open.add(lookup);
+            }
+        }
+        return open;
     }
 
     /** Gives each lookup the answer of its twin. */

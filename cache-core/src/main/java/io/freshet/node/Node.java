@@ -47,7 +47,7 @@ public final class Node implements Freshet, AutoCloseable {
     private final Progress progress;
     private final OpenCaches caches;
     private final DeferredStores deferred = new DeferredStores();
-    private final HeldFills heldFills = new HeldFills();
+
     private final NodeParts parts;
     private final Prober prober;
     private final Rider rider;
@@ -107,8 +107,8 @@ public final class Node implements Freshet, AutoCloseable {
         rider = new Rider(outbox, progress, clock, timing);
         rideLoop = scheduler.repeat("rider", rider::step);
         acknowledger = new Acknowledger(outbox, membership, scheduler);
-        follower = new Follower(log, progress, acknowledger, heldFills);
-        Hinting hinting = new Hinting(hints, progress, registry);
+        follower = new Follower(log, progress, acknowledger);
+        Hinting hinting = new Hinting(hints, progress, pending, registry);
         Guard guard = new Guard(progress, pending, puts, membership, clock, settings);
         // Each load under the cap may block one thread, and other reads must still get on.
         Executor resuming =
@@ -141,7 +141,6 @@ public final class Node implements Freshet, AutoCloseable {
                 progress,
                 guard,
                 pending,
-                heldFills,
                 puts,
                 tokens,
                 filters,
@@ -165,8 +164,7 @@ public final class Node implements Freshet, AutoCloseable {
         long bound = parts.guard().bound(clock.nanos());
         parts.puts().expire(bound);
         pending.expire(bound);
-        // Their rounds may not be coming, and other nodes may be waiting for their locks.
-        heldFills.retry(false);
+
         deferred.drain(progress.freshAsOf(), bound);
         boolean degraded = startedAt < bound && freshness().degraded();
         if (degraded && !reportedDegraded) {

@@ -12,7 +12,6 @@ record NodeParts(
         Progress progress,
         Guard guard,
         PendingWrites pending,
-        HeldFills heldFills,
         Puts puts,
         TagTokens tokens,
         KeyFilters filters,

@@ -2,7 +2,6 @@ package io.freshet.node;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.freshet.Version;
 import io.freshet.log.CacheNames;
@@ -11,8 +10,6 @@ import io.freshet.log.OutboxRow;
 import io.freshet.log.Round;
 import io.freshet.runtime.Clock;
 import io.freshet.runtime.Pace;
-import io.freshet.runtime.Waits;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -40,9 +37,6 @@ final class Progress {
     /** More rounds than pass within any useful lag. */
     private static final int MAX_PROBES = 4096;
 
-    /** A hint comes on a thread that also carries Redis's answers, so it does not wait for a large round. */
-    private static final long HINT_PATIENCE = Duration.ofMillis(1).toNanos();
-
     /** The last of the probes that read the same counter, and when the first of them was sent. */
     private record Probe(long claimed, long sentAt, long since) {}
 
@@ -60,6 +54,9 @@ final class Progress {
     private final Deque<Probe> unproven = new ArrayDeque<>();
 
     private StreamProgress stream;
+
+    /** When L1 last lost keys to a write that this node did not make. */
+    private long lastForeign = Clock.NEVER;
 
     private volatile LogView view = new LogView(LogView.NO_LOG, 1);
     private volatile CompletableFuture<Boolean> advanced = new CompletableFuture<>();
@@ -142,17 +139,21 @@ final class Progress {
             List<OutboxRow> own = requireNonNull(byOwn.get(true));
             List<OutboxRow> foreign = requireNonNull(byOwn.get(false));
             foreign.forEach(puts::noteForeign);
-            // An own write evicted when it was held, and whatever came in since is newer than it. But a trigger's row
-            // may be of the same transaction, and a value may have been rebuilt since from the copy that it outdates.
-            boolean maybeHeldInPart = foreign.stream().anyMatch(Progress::mayBeFromTrigger);
-            if (maybeHeldInPart) {
-                own.forEach(puts::noteForLoads);
-                evict(own);
-            }
-            Set<String> onlyOwnClears = maybeHeldInPart ? new HashSet<>() : cleared(own);
+            // An own write evicted when it was held, and whatever came in since is newer than it. But that may have
+            // been
+            // built from a copy that an earlier write had outdated, if such a write has arrived only since then.
+            boolean anyForeign = foreign.stream().anyMatch(row -> !row.cache().equals(CacheNames.STREAM));
+            List<OutboxRow> overtaken = own.stream()
+                    .filter(row -> anyForeign || !pending.finishedAfter(row.writeId(), lastForeign))
+                    .toList();
+            overtaken.forEach(puts::noteOvertaken);
+            Set<String> onlyOwnClears = cleared(own);
             onlyOwnClears.removeAll(cleared(foreign));
+            onlyOwnClears.removeAll(cleared(overtaken));
             tiers.dropIf(cache -> all || (round.clears().of(cache) > before && !onlyOwnClears.contains(cache)));
             evict(foreign);
+            evict(overtaken);
+            lastForeign = anyForeign ? clock.nanos() : lastForeign;
             view.advance(round);
             round.rows().forEach(stream::note);
             applyingSince = Long.MAX_VALUE;
@@ -162,23 +163,6 @@ final class Progress {
                 gaps++;
             }
             prove();
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    private static boolean mayBeFromTrigger(OutboxRow row) {
-        return row.writeId() == 0 && !row.cache().equals(CacheNames.STREAM);
-    }
-
-    /** Holds one write's rows as pending, and returns whether they were news. */
-    boolean holdHinted(List<OutboxRow> sent) {
-        List<OutboxRow> rows = withOtherSpellings(sent);
-        if (!Waits.upTo(HINT_PATIENCE, nanos -> lock.tryLock(nanos, NANOSECONDS))) {
-            return false;
-        }
-        try {
-            return pending.holdHinted(sent.get(0).writeId(), rows);
         } finally {
             lock.unlock();
         }
@@ -217,6 +201,7 @@ final class Progress {
             tiers.dropIf(cache -> all || cleared.contains(cache));
             evict(rows);
             applyingSince = Long.MAX_VALUE;
+            lastForeign = rows.isEmpty() ? lastForeign : clock.nanos();
         } finally {
             lock.unlock();
         }
@@ -257,7 +242,8 @@ final class Progress {
         rows.forEach(row -> tiers.evict(row.cache(), requireNonNullElse(row.keys(), List.of())));
     }
 
-    private List<OutboxRow> withOtherSpellings(List<OutboxRow> sent) {
+    /** Takes no lock. */
+    List<OutboxRow> withOtherSpellings(List<OutboxRow> sent) {
         List<OutboxRow> rows = new ArrayList<>(sent);
         rows.replaceAll(row -> row.keys() == null
                 ? row

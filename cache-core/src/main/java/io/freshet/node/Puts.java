@@ -109,18 +109,18 @@ final class Puts {
 
     /** Call before the row's keys are evicted. */
     void noteForeign(OutboxRow row) {
-        locked(() -> {
-            noteForLoads(row);
-            dropAll(row.cache(), row.keys(), Set.of());
-        });
+        locked(() -> note(row, Set.of()));
     }
 
-    /** The same, except that the puts which are open stay. */
-    void noteForLoads(OutboxRow row) {
-        locked(() -> {
-            long now = clock.nanos();
-            requireNonNullElse(row.keys(), List.of(ALL_KEYS)).forEach(key -> foreignNoted.note(row.cache(), key, now));
-        });
+    /** The same for an own write that must count as another's, except for the puts that it carries. */
+    void noteOvertaken(OutboxRow row) {
+        locked(() -> note(row, byWrite.getOrDefault(row.writeId(), Set.of())));
+    }
+
+    private void note(OutboxRow row, Set<Put<?>> spared) {
+        long now = clock.nanos();
+        requireNonNullElse(row.keys(), List.of(ALL_KEYS)).forEach(key -> foreignNoted.note(row.cache(), key, now));
+        dropAll(row.cache(), row.keys(), spared);
     }
 
     void noteGap() {

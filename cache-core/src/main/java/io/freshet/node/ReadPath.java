@@ -3,15 +3,21 @@ package io.freshet.node;
 import io.freshet.Read;
 import io.freshet.Source;
 import io.freshet.node.SharedTier.Locking;
+import io.freshet.runtime.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The order in which a read that is no plain hit tries one cache's levels, filter and loader. Thread-safe. */
 final class ReadPath<K, V> {
     /** A read that also locks saves a miss one round trip, and costs a hit a small part of one. */
     private static final int HITS_BEFORE_PLAIN_READS = 8;
+
+    /** From a hint. After that the log is probably standing still. */
+    private static final long ROUND_PATIENCE = Duration.ofMillis(25).toNanos();
 
     private final Levels<K, V> levels;
     private final Loads<K, V> loads;
@@ -23,6 +29,8 @@ final class ReadPath<K, V> {
     private final boolean refreshes;
     private final CacheMeters meters;
     private final Tapped tapped;
+    private final PendingWrites pending;
+    private final Clock clock;
 
     /** In Redis. Only a guess is made from it, so updates may be lost. */
     private int hitsInARow;
@@ -42,6 +50,8 @@ final class ReadPath<K, V> {
         this.stale = new StaleAnswers<>(levels, settings, meters, node);
         this.refreshes = settings.refreshAhead() > 0 || !settings.serveExpired().isZero();
         this.meters = meters;
+        this.pending = node.pending();
+        this.clock = node.clock();
         this.tapped = node.settings().tapped();
     }
 
@@ -58,17 +68,9 @@ final class ReadPath<K, V> {
                 });
     }
 
-    /**
-     * Answers every lookup, or fails.
-     *
-     * @param batch whether it must get by with one round to Redis
-     */
+    /** Answers every lookup, or fails. */
     CompletableFuture<Void> resolve(
-            List<Lookup<K, V>> lookups,
-            Loader<K, V> loader,
-            @Nullable Absences<K, V> absences,
-            Caller caller,
-            boolean batch) {
+            List<Lookup<K, V>> lookups, Loader<K, V> loader, @Nullable Absences<K, V> absences, Caller caller) {
         if (caller.audit() != null) {
             return reload(lookups, loader, caller);
         }
@@ -78,11 +80,16 @@ final class ReadPath<K, V> {
             lookups.forEach(lookup -> lookup.tolerance = Tolerance.EXPIRED);
         }
         List<Lookup<K, V>> remote = filter(readL1(lookups, loader, caller), absences, caller);
-        boolean lockAtOnce = batch || hitsInARow < HITS_BEFORE_PLAIN_READS;
-        Locking locking = lockAtOnce && caller.canShareLoads() ? Locking.MISSING : Locking.NONE;
-        return levels.readL2(remote, caller, locking)
+
+        Locking locking =
+                hitsInARow < HITS_BEFORE_PLAIN_READS && caller.canShareLoads() ? Locking.MISSING : Locking.NONE;
+        return afterHintedRounds(remote, caller, () -> levels.readL2(remote, caller, locking))
                 .thenCompose(read -> {
-                    remote.stream().filter(lookup -> lookup.answer() != null).forEach(levels.shared::unlock);
+                    for (Lookup<K, V> lookup : remote) {
+                        if (lookup.answer() != null) {
+                            levels.shared.unlock(lookup);
+                        }
+                    }
                     List<Lookup<K, V>> missing = Lookup.unanswered(lookups);
                     if (!remote.isEmpty()) {
                         hitsInARow = missing.isEmpty() ? Math.min(hitsInARow + 1, HITS_BEFORE_PLAIN_READS) : 0;
@@ -95,6 +102,26 @@ final class ReadPath<K, V> {
                     upkeep.tend(lookups, refresher, caller);
                     account(lookups, caller);
                 });
+    }
+
+    /** What is loaded between a hint and its round cannot be shared, so each node would load a hot key for itself. */
+    private CompletableFuture<?> afterHintedRounds(
+            List<Lookup<K, V>> lookups, Caller caller, Supplier<CompletableFuture<?>> read) {
+        List<CompletableFuture<?>> rounds = new ArrayList<>(0);
+        long deadline = Clock.NEVER;
+        for (Lookup<K, V> lookup : lookups) {
+            PendingWrites.Hint hint = pending.lastHint(levels.cache, lookup.text);
+            if (hint != null) {
+                rounds.add(hint.released());
+                deadline = Math.max(deadline, hint.cameAt() + ROUND_PATIENCE);
+            }
+        }
+        long left = rounds.isEmpty() || !caller.canShareLoads() ? 0 : deadline - clock.nanos();
+        return left <= 0
+                ? read.get()
+                : caller.pace()
+                        .until(CompletableFuture.allOf(rounds.toArray(CompletableFuture<?>[]::new)), left)
+                        .thenCompose(came -> read.get());
     }
 
     /** Lends the loader, if there is one, to the audit of a picked copy. Returns the lookups that are left. */

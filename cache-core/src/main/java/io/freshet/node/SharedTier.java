@@ -28,7 +28,7 @@ final class SharedTier {
     }
 
     /** How far past the applied version the round of a write that has just committed is likely to be. */
-    static final int OWN_ROUND_AHEAD = 3;
+    private static final int OWN_ROUND_AHEAD = 3;
 
     final long fingerprint;
 
@@ -75,7 +75,7 @@ final class SharedTier {
     }
 
     private LockRequest request(List<String> keys, Stamp asked, Caller caller, Locking locking) {
-        // A load after a pending write reflects a round that has no number yet.
+        // A load after this node's own write reflects a round that has no number yet.
         Set<String> written = new HashSet<>();
         for (String key : keys) {
             long finished = node.pending().until(cache, key);
@@ -125,10 +125,6 @@ final class SharedTier {
         return node.shared()
                 .extend(shelf(asked.view), key, millisUp(nanos))
                 .thenApply(millis -> asked.started + MILLISECONDS.toNanos(millis));
-    }
-
-    void unlock(LogView view, String key) {
-        node.shared().unlock(shelf(view), key, 0);
     }
 
     void unlock(Lookup<?, ?> lookup) {

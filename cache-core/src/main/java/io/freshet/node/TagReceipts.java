@@ -48,7 +48,7 @@ final class TagReceipts {
 
     /** For a copy that is good as of the stamp, and whose entry may last this long. */
     void write(Tags tags, Stamp asOf, long lifeMillis) {
-        if (!canVouchFor(tags.texts)) {
+        if (tags.isEmpty() || !canVouchFor(tags.texts)) {
             return;
         }
         long now = clock.nanos();
@@ -90,7 +90,8 @@ final class TagReceipts {
     }
 
     private static boolean isInDoubt(Entry entry, LogView view) {
-        return canVouchFor(entry.tags())
+        return !entry.tags().isEmpty()
+                && canVouchFor(entry.tags())
                 && entry.tags().stream().anyMatch(tag -> entry.asOf() < view.lastInvalidated(Tags.CACHE, tag))
                 && entry.tags().stream().allMatch(tag -> entry.asOf() >= view.lastNamed(Tags.CACHE, tag));
     }

@@ -46,6 +46,10 @@ final class Tags {
         return texts;
     }
 
+    boolean isEmpty() {
+        return tokens.isEmpty();
+    }
+
     /** Looks at each token only if some tag of the node was invalidated since the last time. Allocates nothing. */
     @SuppressWarnings("ReferenceEquality")
     boolean areLive() {

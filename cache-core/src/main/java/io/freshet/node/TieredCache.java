@@ -160,7 +160,7 @@ public final class TieredCache<K, V> {
     public CompletableFuture<Read<V>> read(
             K key, Loader<K, V> loader, @Nullable Absences<K, V> absences, Reading<V> reading) {
         Lookup<K, V> lookup = lookup(key, reading);
-        return path.resolve(List.of(lookup), loader, absences, caller(reading), false)
+        return path.resolve(List.of(lookup), loader, absences, caller(reading))
                 .thenApply(done -> requireNonNull(lookup.answer()));
     }
 
@@ -193,7 +193,7 @@ public final class TieredCache<K, V> {
         if (byKey.isEmpty()) {
             return completedFuture(answers);
         }
-        return path.resolve(new ArrayList<>(byText.values()), loader, absences, caller(reading), true)
+        return path.resolve(new ArrayList<>(byText.values()), loader, absences, caller(reading))
                 .thenApply(done -> {
                     byKey.forEach((key, lookup) -> answers.put(key, requireNonNull(lookup.answer())));
                     return answers;

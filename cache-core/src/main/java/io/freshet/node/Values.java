@@ -182,7 +182,13 @@ final class Values<V> {
             LOG.debug("An entry of the cache {} cannot be decoded, and counts as a miss", cache, e);
             return null;
         }
-        Held<V> held = held(value, bytes, isShared(value), content.isAbsent(), false);
+        // Without an L1 nobody else gets this copy, so it need not be examined or weighed.
+        Held<V> held = held(
+                value,
+                bytes,
+                settings.use() == CacheSettings.Use.L2 ? value == null : isShared(value),
+                content.isAbsent(),
+                false);
         return new Decoded<>(
                 value, new Copy<>(key, held, take(key, entry.tags()), Clock.NEVER, life, content.restsOnPut()));
     }

@@ -5,8 +5,6 @@ import io.freshet.runtime.Futures;
 import io.freshet.shared.LockRequest;
 import io.freshet.shared.LockState;
 import io.freshet.shared.SharedEntries.Found;
-import io.lettuce.core.KeyValue;
-import io.lettuce.core.api.async.RedisAsyncCommands;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,26 +20,30 @@ final class BatchRead {
     static final byte[] NO_LOCK = Script.argument(-1);
 
     /** Well within what Lua can unpack, and short enough not to hold up the server. */
-    private static final int MAX_NAMES = 1000;
+    static final int MAX_NAMES = 1000;
 
     private static final List<LockState> LOCK_STATES = List.of(LockState.values());
 
     private record Wanted(String key, int entryIndex, int markIndex) {}
 
     private final Shard shard;
-    private final RedisAsyncCommands<byte[], byte[]> commands;
+    private final Shard.Line line;
+    private final int group;
     private final RedisKeys log;
     private final List<byte[]> names = new ArrayList<>();
     private final List<Wanted> wanted = new ArrayList<>();
 
     /** An entry precedes its mark, so 0 stands for a mark that is not asked for yet. */
-    private final int[] markIndexes = new int[RedisKeys.BUCKETS];
+    private final short[] markIndexes = new short[RedisKeys.BUCKETS];
 
     private CompletableFuture<List<byte @Nullable []>> reply = new CompletableFuture<>();
+    private int first;
+    private boolean locking;
 
-    BatchRead(Shard shard, RedisAsyncCommands<byte[], byte[]> commands, RedisKeys log) {
+    BatchRead(Shard shard, Shard.Line line, int group, RedisKeys log) {
         this.shard = shard;
-        this.commands = commands;
+        this.line = line;
+        this.group = group;
         this.log = log;
     }
 
@@ -49,7 +51,7 @@ final class BatchRead {
         int entryIndex = names.size();
         names.add(place.key());
         if (markIndexes[place.bucket()] == 0) {
-            markIndexes[place.bucket()] = names.size();
+            markIndexes[place.bucket()] = (short) names.size();
             names.add(log.mark(place.bucket()));
         }
         wanted.add(new Wanted(key, entryIndex, markIndexes[place.bucket()]));
@@ -61,17 +63,16 @@ final class BatchRead {
 
     /** Neither blocks nor throws. */
     CompletableFuture<?> send(@Nullable LockRequest locks, long fingerprint, byte[] token) {
-        byte[][] keys = names.toArray(byte[][]::new);
-        reply = Futures.attempt(() -> locks == null
-                ? commands.mget(keys).toCompletableFuture().thenApply(BatchRead::values)
-                : Script.READ.run(commands, keys, arguments(locks, fingerprint, token)));
+        locking = locks != null;
+        if (locks == null) {
+            MergedReads.Share share = line.reads().read(group, names);
+            first = share.first();
+            reply = share.reply();
+        } else {
+            reply = Futures.attempt(() -> Script.READ.run(
+                    line.commands(), names.toArray(byte[][]::new), arguments(locks, fingerprint, token)));
+        }
         return reply;
-    }
-
-    private static List<byte @Nullable []> values(List<KeyValue<byte[], byte[]>> pairs) {
-        List<byte @Nullable []> values = new ArrayList<>(pairs.size());
-        pairs.forEach(pair -> values.add(pair.getValueOrElse(null)));
-        return values;
     }
 
     private byte[][] arguments(LockRequest locks, long fingerprint, byte[] token) {
@@ -99,14 +100,14 @@ final class BatchRead {
         }
         try {
             List<byte @Nullable []> values = reply.join();
-            byte[] locks = values.size() > names.size() ? values.get(names.size()) : null;
+            byte[] locks = locking ? values.get(names.size()) : null;
             long now = shard.redisMillis();
             for (Wanted each : wanted) {
                 found.put(
                         each.key(),
                         new Found(
-                                EntryFormat.decode(values.get(each.entryIndex()), now),
-                                EntryFormat.decodeMark(values.get(each.markIndex())),
+                                EntryFormat.decode(values.get(first + each.entryIndex()), now),
+                                EntryFormat.decodeMark(values.get(first + each.markIndex())),
                                 locks == null ? LockState.UNTRIED : LOCK_STATES.get(locks[each.entryIndex()] - '0')));
             }
         } catch (RuntimeException e) {

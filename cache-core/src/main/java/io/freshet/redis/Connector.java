@@ -1,5 +1,7 @@
 package io.freshet.redis;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.freshet.MisconfigurationException;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
@@ -14,6 +16,10 @@ import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.codec.RedisCodec;
 import io.lettuce.core.protocol.ProtocolVersion;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.NettyCustomizer;
+import io.netty.channel.Channel;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import java.nio.CharBuffer;
 import java.time.Duration;
 import java.util.function.Function;
@@ -25,8 +31,19 @@ final class Connector implements AutoCloseable {
     private static final Duration LIMIT = Duration.ofSeconds(2);
 
     private static final int MAX_QUEUED_COMMANDS = 50_000;
+    private static final int MOST_COMMANDS_IN_A_WRITE = 256;
 
-    private final RedisClient client = RedisClient.create();
+    /** Commands that are waiting together leave in one write. None waits for others. */
+    private final ClientResources resources = ClientResources.builder()
+            .nettyCustomizer(new NettyCustomizer() {
+                @Override
+                public void afterChannelInitialized(Channel channel) {
+                    channel.pipeline().addFirst(new FlushConsolidationHandler(MOST_COMMANDS_IN_A_WRITE, true));
+                }
+            })
+            .build();
+
+    private final RedisClient client = RedisClient.create(resources);
 
     Connector(SslOptions ssl) {
         client.setOptions(ClientOptions.builder()
@@ -91,5 +108,6 @@ final class Connector implements AutoCloseable {
     @Override
     public void close() {
         client.shutdown(Duration.ZERO, LIMIT);
+        resources.shutdown(0, LIMIT.toMillis(), MILLISECONDS).awaitUninterruptibly(LIMIT.toMillis());
     }
 }

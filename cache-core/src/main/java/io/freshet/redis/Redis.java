@@ -102,6 +102,10 @@ public final class Redis implements AutoCloseable {
         return cluster ? bucket : 0;
     }
 
+    int groups() {
+        return cluster ? RedisKeys.BUCKETS : 1;
+    }
+
     private Duration reroute() {
         try {
             route(topology.primaries(!isAvailable()), shard -> {});

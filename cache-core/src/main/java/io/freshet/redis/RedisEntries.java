@@ -3,6 +3,7 @@ package io.freshet.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.common.collect.Maps;
 import io.freshet.log.Namespace;
 import io.freshet.redis.RedisKeys.Place;
 import io.freshet.runtime.Futures;
@@ -14,7 +15,7 @@ import io.freshet.shared.Shelf;
 import io.lettuce.core.api.async.RedisAsyncCommands;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 /** A node's side of Redis. */
 public final class RedisEntries implements SharedEntries {
 
-    private static final Duration READ_LIMIT = Duration.ofMillis(250);
-    private static final Duration READ_LIMIT_PER_KEY = Duration.ofNanos(50_000);
+    private static final long READ_LIMIT = Duration.ofMillis(250).toNanos();
+    private static final long READ_LIMIT_PER_KEY = 50_000;
 
     /** Writes that Redis has not answered yet. Past this they are dropped. */
     private static final int MAX_UNANSWERED_BYTES = 64 * 1024 * 1024;
@@ -58,31 +59,32 @@ public final class RedisEntries implements SharedEntries {
         if (batches.isEmpty()) {
             return completedFuture(Map.of());
         }
-        CompletableFuture<?> replies = CompletableFuture.allOf(batches.stream()
-                .map(batch -> batch.send(locks, shelf.fingerprint(), token))
-                .toArray(CompletableFuture<?>[]::new));
-        Duration limit = READ_LIMIT.plus(READ_LIMIT_PER_KEY.multipliedBy(keys.size()));
+        CompletableFuture<?>[] replies = new CompletableFuture<?>[batches.size()];
+        Arrays.setAll(replies, i -> batches.get(i).send(locks, shelf.fingerprint(), token));
+        long limit = READ_LIMIT + READ_LIMIT_PER_KEY * keys.size();
         // Not thenApply: the pace fails if its executor refuses the work.
-        return pace.until(replies, limit.toNanos()).handle((answered, refused) -> {
-            Map<String, Found> found = new HashMap<>();
-            batches.forEach(batch -> batch.collect(found));
-            return found;
-        });
+        return pace.until(replies.length == 1 ? replies[0] : CompletableFuture.allOf(replies), limit)
+                .handle((answered, refused) -> {
+                    Map<String, Found> found = Maps.newHashMapWithExpectedSize(keys.size());
+                    batches.forEach(batch -> batch.collect(found));
+                    return found;
+                });
     }
 
     /** Leaves out the keys of shards that are failing. */
     private List<BatchRead> batches(RedisKeys log, String cachePrefix, List<String> keys) {
         List<BatchRead> batches = new ArrayList<>();
-        Map<Integer, BatchRead> byGroup = new HashMap<>();
+        @Nullable BatchRead[] byGroup = new BatchRead[redis.groups()];
         for (String key : keys) {
             Place place = log.entry(cachePrefix, key);
             Shard shard = redis.shard(place.bucket());
-            RedisAsyncCommands<byte[], byte[]> commands = shard == null ? null : shard.commands();
-            if (shard != null && commands != null) {
-                BatchRead batch = byGroup.get(redis.group(place.bucket()));
+            Shard.Line line = shard == null ? null : shard.line();
+            if (shard != null && line != null) {
+                int group = redis.group(place.bucket());
+                BatchRead batch = byGroup[group];
                 if (batch == null || batch.isFull()) {
-                    batch = new BatchRead(shard, commands, log);
-                    byGroup.put(redis.group(place.bucket()), batch);
+                    batch = new BatchRead(shard, line, group, log);
+                    byGroup[group] = batch;
                     batches.add(batch);
                 }
                 batch.add(key, place);

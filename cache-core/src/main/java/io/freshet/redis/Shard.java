@@ -42,9 +42,12 @@ final class Shard implements AutoCloseable {
     private volatile List<byte[][]> unusedKeys = List.of();
     private volatile Scheduler.@Nullable Loop watch;
     private volatile @Nullable StatefulRedisConnection<byte[], byte[]> connection;
-    private volatile @Nullable RedisAsyncCommands<byte[], byte[]> usable;
+    private volatile @Nullable Line usable;
     private volatile long redisMillisAtOrigin;
     private volatile boolean exercised;
+
+    /** The connection that readers share. */
+    record Line(RedisAsyncCommands<byte[], byte[]> commands, MergedReads reads) {}
 
     Shard(Address address, Connector connector, RedisURI access, Clock clock) {
         this.address = address;
@@ -86,6 +89,13 @@ final class Shard implements AutoCloseable {
     /** Returns null while the primary fails. */
     @Nullable
     RedisAsyncCommands<byte[], byte[]> commands() {
+        Line line = usable;
+        return line == null ? null : line.commands();
+    }
+
+    /** Returns null while the primary fails. */
+    @Nullable
+    Line line() {
         return usable;
     }
 
@@ -139,7 +149,7 @@ final class Shard implements AutoCloseable {
             List<byte[]> time = current.sync().time();
             long millis = number(time.get(0)) * 1000 + number(time.get(1)) / 1000;
             redisMillisAtOrigin = millis - NANOSECONDS.toMillis(clock.nanos());
-            usable = current.async();
+            usable = new Line(current.async(), new MergedReads(current));
             outage.succeeded();
         } catch (RuntimeException e) {
             drop();

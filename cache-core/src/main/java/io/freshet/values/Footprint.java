@@ -2,10 +2,7 @@ package io.freshet.values;
 
 import io.freshet.values.CompositeForm.Part;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Deque;
-import java.util.IdentityHashMap;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates the heap that a value retains. A composite counts once, and a leaf wherever it stands, as in a copy. */
@@ -19,8 +16,8 @@ final class Footprint {
 
     private record Held(CompositeForm form, Object value) {}
 
-    private final Deque<Held> unvisited = new ArrayDeque<>();
-    private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Deque<Held> unvisited = new ArrayDeque<>(4);
+    private final Visited seen = new Visited();
     private final boolean encodable;
 
     private Footprint(boolean encodable) {

@@ -3,10 +3,8 @@ package io.freshet.values;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +13,8 @@ final class Immutability {
 
     private record Held(CompositeForm form, Object value) {}
 
-    private final Deque<Held> unvisited = new ArrayDeque<>();
-    private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Deque<Held> unvisited = new ArrayDeque<>(4);
+    private final Visited seen = new Visited();
 
     private Immutability() {}
 
@@ -44,11 +42,20 @@ final class Immutability {
         Form form = slot.formOf(value.getClass());
         if (form.isFrozen()
                 && form instanceof CompositeForm composite
-                && !Arrays.stream(composite.parts).allMatch(part -> part.slot().isAlwaysImmutable())
+                && mayHoldMutable(composite)
                 && seen.add(value)) {
             unvisited.add(new Held(composite, value));
         }
         return form.isFrozen();
+    }
+
+    private static boolean mayHoldMutable(CompositeForm form) {
+        for (CompositeForm.Part part : form.parts) {
+            if (!part.slot().isAlwaysImmutable()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether the slot can hold only one class, which is frozen, and so on all the way down. */

@@ -23,10 +23,11 @@ final class Slot {
     private final Catalogue catalogue;
     private final Memo<Class<?>, Choice> choices = new Memo<>(this::choose);
     private final @Nullable Form[] builtIns = new Form[Forms.BUILT_IN.size()];
+    private @Nullable Choice firstChoice;
     private @Nullable Form declaredForm;
     private @Nullable Boolean alwaysImmutable;
 
-    private record Choice(int tag, Class<?> type, Form form, boolean isView) {}
+    private record Choice(Class<?> runtimeClass, int tag, Class<?> type, Form form, boolean isView) {}
 
     Slot(DeclaredType type, Catalogue catalogue) {
         this.type = type;
@@ -43,7 +44,20 @@ final class Slot {
 
     /** The form of a class that stands here. Refuses one that has none, or does not fit. */
     Form formOf(Class<?> actual) {
-        return choices.get(actual).form;
+        return choice(actual).form;
+    }
+
+    /** Most places always hold the same class. */
+    private Choice choice(Class<?> actual) {
+        Choice first = firstChoice;
+        if (first != null && first.runtimeClass == actual) {
+            return first;
+        }
+        Choice choice = choices.get(actual);
+        if (first == null) {
+            firstChoice = choice;
+        }
+        return choice;
     }
 
     boolean isAlwaysImmutable() {
@@ -61,7 +75,7 @@ final class Slot {
             return;
         }
         Object value = HibernateValues.loaded(held);
-        Choice choice = choices.get(value.getClass());
+        Choice choice = choice(value.getClass());
         if (choice.isView) {
             Views.check(value);
         }
@@ -112,11 +126,12 @@ final class Slot {
         checkFit(runtimeClass);
         int index = Forms.indexOfBuiltIn(runtimeClass);
         if (index >= 0) {
-            return new Choice(FIRST_BUILT_IN + index, runtimeClass, builtIn(index), Views.isView(runtimeClass));
+            return new Choice(
+                    runtimeClass, FIRST_BUILT_IN + index, runtimeClass, builtIn(index), Views.isView(runtimeClass));
         }
         Class<?> actual = Forms.withoutConstantBody(runtimeClass);
         Form form = Forms.derive(type.narrowTo(actual), catalogue);
-        return new Choice(actual == type.raw() ? DECLARED_CLASS : NAMED_CLASS, actual, form, false);
+        return new Choice(runtimeClass, actual == type.raw() ? DECLARED_CLASS : NAMED_CLASS, actual, form, false);
     }
 
     private void checkFit(Class<?> actual) {

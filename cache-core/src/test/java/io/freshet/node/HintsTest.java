@@ -5,12 +5,15 @@ import static io.freshet.Source.L1;
 import static io.freshet.Source.L2;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.freshet.FreshetCache;
 import io.freshet.Read;
 import io.freshet.log.Clears;
 import io.freshet.log.OutboxRow;
 import io.freshet.log.Round;
 import io.freshet.log.RoundFormat;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -63,43 +66,35 @@ class HintsTest {
     }
 
     @Test
-    void oneLoadServesEveryNodeAndItsLockLastsUntilTheRound() {
+    void aLoadWaitsForTheRoundSoThatOtherNodesCanUseIt() throws Exception {
         rig.hints.node.accept(writeElsewhere(WRITE, "new"));
-        rig.redis.entries.clear();
-        rig.read("k");
-        assertThat(rig.redis.locks).containsKey("k");
+        // The rig's clock stands still, but the wait is in real time.
+        rig.pass(Duration.ofMinutes(-1));
+        FutureTask<String> reader = Rig.untilBlocked(() -> rig.get("k"));
+        rig.pass(Duration.ofMinutes(1));
+        assertThat(reader).isNotDone();
 
         rig.publish();
 
-        assertThat(rig.redis.locks).isEmpty();
-        assertThat(rig.read("k")).isEqualTo(new Read<>("new", L1));
+        assertThat(reader.get()).isEqualTo("new");
         assertThat(rig.coldOpening().read("k", rig::load, null)).isEqualTo(new Read<>("new", L2));
         assertThat(rig.gauge("writes.pending")).isZero();
     }
 
     @Test
-    void aFillThatWaitsIsDroppedByALaterWrite() {
-        rig.hints.node.accept(writeElsewhere(WRITE, "new"));
-        rig.redis.entries.clear();
-        rig.read("k");
+    void theRoundStillEvictsWhatWasRebuiltFromAPartWhoseWriteHadNoHint() {
+        FreshetCache<String, String> pages = rig.open("pages");
+        writeElsewhere(WRITE, "new");
+        Round ofThePart = rig.publishUnseen();
+        OutboxRow page = new OutboxRow(WRITE + 2, "pages", List.of("page"));
+        rig.outbox.add(page);
+        rig.hints.node.accept(hint(rig.logId, page));
+        assertThat(pages.get("page", key -> rig.get("k"))).isEqualTo("old");
 
-        writeElsewhere(WRITE + 2, "newer");
+        rig.deliver(ofThePart);
         rig.publish();
 
-        assertThat(rig.redis.entries).isEmpty();
-        assertThat(rig.redis.locks).isEmpty();
-        assertThat(rig.get("k")).isEqualTo("newer");
-    }
-
-    @Test
-    void withoutItsRoundTheLockIsFreedAtTheNextProbe() {
-        rig.hints.node.accept(writeElsewhere(WRITE, "new"));
-        rig.redis.entries.clear();
-        rig.read("k");
-
-        rig.probe();
-
-        assertThat(rig.redis.locks).isEmpty();
+        assertThat(pages.get("page", key -> rig.get("k"))).isEqualTo("new");
     }
 
     @Test
@@ -146,14 +141,13 @@ class HintsTest {
     @Test
     void hintsHoldALimitedNumberOfKeys() {
         int perHint = 1000;
-        for (int write = 0; write < 2 * PendingWrites.MAX_KEYS_FOR_HINTS / perHint; write++) {
-            List<String> keys = IntStream.range(write * perHint, (write + 1) * perHint)
-                    .mapToObj(Integer::toString)
-                    .toList();
+        for (int write = 0; write < 2 * PendingWrites.MAX_HINTED_KEYS / perHint; write++) {
+            List<String> keys =
+                    IntStream.range(0, perHint).mapToObj(Integer::toString).toList();
             rig.hints.node.accept(hint(rig.logId, new OutboxRow(2L * write + 1, "cache", keys)));
         }
 
-        assertThat(rig.count("hints") * perHint).isEqualTo(PendingWrites.MAX_KEYS_FOR_HINTS);
+        assertThat(rig.count("hints") * perHint).isEqualTo(PendingWrites.MAX_HINTED_KEYS);
     }
 
     @Test

@@ -10,11 +10,14 @@ import io.freshet.Read;
 import io.freshet.Version;
 import io.freshet.Write;
 import io.freshet.log.OutboxRow;
+import io.freshet.log.Round;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Pending writes, and loads inside transactions. The log stands still unless a test moves it. */
@@ -225,17 +228,22 @@ class OwnWritesTest {
         assertThat(write.version().number()).isEqualTo(Version.UNREACHABLE);
     }
 
-    @Test
-    void aValueRebuiltFromWhatATriggerOfTheSameTransactionOutdatesGoesWithTheRound() {
+    @ParameterizedTest
+    @CsvSource({"true, false", "false, false", "true, true", "false, true"})
+    void aValueRebuiltFromAPartThatAnEarlierWriteHadOutdatedGoesWithTheRound(boolean inOneRound, boolean byPut) {
         FreshetCache<String, String> pages = rig.open("pages");
         rig.database.put("part", "old");
         assertThat(pages.get("page", key -> rig.get("part"))).isEqualTo("old");
-
-        rig.begin(false);
         rig.writeElsewhere("part", "new");
+        List<Round> rounds = new ArrayList<>(inOneRound ? List.of() : List.of(rig.publishUnseen()));
         pages.invalidate("page");
-        rig.commit();
+        rounds.add(rig.publishUnseen());
+
+        if (byPut) {
+            pages.put("page", rig.get("part"));
+        }
         assertThat(pages.get("page", key -> rig.get("part"))).isEqualTo("old");
+        rounds.forEach(rig::deliver);
         rig.publish();
 
         assertThat(pages.get("page", key -> rig.get("part"))).isEqualTo("new");

@@ -13,6 +13,8 @@
   <description>Measures Freshet on real servers</description>
 
   <properties>
+    <hazelcast.version>5.7.0</hazelcast.version>
+    <jetcache.version>2.7.8</jetcache.version>
     <jmh.version>1.37</jmh.version>
     <maven.install.skip>true</maven.install.skip>
   </properties>
@@ -29,7 +31,35 @@
     <dependency>
       <groupId>com.alicp.jetcache</groupId>
       <artifactId>jetcache-anno</artifactId>
-      <version>2.7.8</version>
+      <version>${jetcache.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.alicp.jetcache</groupId>
+      <artifactId>jetcache-redis-lettuce</artifactId>
+      <version>${jetcache.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson</artifactId>
+      <version>4.8.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-redis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.hazelcast</groupId>
+      <artifactId>hazelcast</artifactId>
+      <version>${hazelcast.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-webmvc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>1.10</version>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
@@ -41,10 +71,23 @@
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>
     </dependency>
-    <!-- This only makes the reactor package the service first. It adds nothing to the classpath. -->
+    <!-- These only make the reactor package the services first. They add nothing to the classpath. -->
     <dependency>
       <groupId>io.freshet</groupId>
       <artifactId>invalidation-publisher</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.freshet</groupId>
+      <artifactId>cache-node</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>

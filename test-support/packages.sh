@@ -30,6 +30,7 @@ usable() {
   case ${1##*/} in
     postgres) [ "$("$1" --version | sed 's/^[^0-9]*\([0-9]*\).*/\1/')" -ge 13 ] ;;
     spin) "$1" -V ;;
+    wrk) command -v "$1" ;; # It has no option that succeeds.
     *) "$1" --version ;;
   esac >/dev/null 2>&1
 }

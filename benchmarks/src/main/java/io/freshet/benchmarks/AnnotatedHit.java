@@ -8,6 +8,8 @@ import com.alicp.jetcache.embedded.CaffeineCacheBuilder;
 import com.alicp.jetcache.support.Fastjson2KeyConvertor;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.freshet.benchmarks.L1Hit.Cursor;
+import io.freshet.benchmarks.contenders.Application;
+import io.freshet.benchmarks.contenders.Contender;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -38,19 +40,25 @@ import org.springframework.context.annotation.Import;
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class AnnotatedHit {
     /** Who does the caching. */
-    public enum Contender {
-        FRESHET,
-        SPRING_ON_CAFFEINE,
-        JETCACHE
+    public enum Interceptor {
+        FRESHET(Contender.FRESHET.title),
+        SPRING_ON_CAFFEINE("Spring on Caffeine"),
+        JETCACHE(Contender.JETCACHE.title);
+
+        final String title;
+
+        Interceptor(String title) {
+            this.title = title;
+        }
     }
 
     /** Which method is called. */
     public enum Shape {
-        DEFAULT_KEY("Default key", Catalogue::byDefaultKey),
+        DEFAULT_KEY("default key", Catalogue::byDefaultKey),
         ARGUMENT("`#id`", Catalogue::byArgument),
         PROPERTY("`#query.id`", (catalogue, id) -> catalogue.byProperty(new Catalogue.Query(id))),
-        PAIR("Default key of two arguments", (catalogue, id) -> catalogue.byPair("tenant", id)),
-        BEAN("Default key, a mutable value", Catalogue::bean);
+        PAIR("two arguments", (catalogue, id) -> catalogue.byPair("tenant", id)),
+        BEAN("a mutable value", Catalogue::bean);
 
         final String description;
 
@@ -64,7 +72,7 @@ public class AnnotatedHit {
     }
 
     @Param
-    public Contender contender;
+    public Interceptor interceptor;
 
     @Param
     public Shape shape;
@@ -107,8 +115,8 @@ public class AnnotatedHit {
     @Setup
     public void fill() {
         accesses = Workload.LONG_10K_ZIPF.accesses(L1Hit.ACCESSES);
-        context = switch (contender) {
-            case FRESHET -> Application.start(Map.of("freshet.publisher.enabled", false), OnFreshet.class);
+        context = switch (interceptor) {
+            case FRESHET -> Application.start(Map.of(), OnFreshet.class);
             case SPRING_ON_CAFFEINE -> new AnnotationConfigApplicationContext(OnCaffeine.class);
             case JETCACHE -> new AnnotationConfigApplicationContext(OnJetCache.class);
         };

@@ -1,39 +1,59 @@
 package io.freshet.benchmarks;
 
+import io.freshet.benchmarks.contenders.Contender;
 import io.freshet.feed.Capture;
 import io.freshet.testing.JavaProcess;
 import io.freshet.testing.Servers;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.openjdk.jmh.runner.RunnerException;
 
 /** Runs the benchmarks on servers and a publisher of their own, and prints Markdown tables. */
 public final class Benchmarks {
 
     /** These share one database and one publisher. */
-    private static final List<String> OF_THE_API =
-            List.of("hit", "annotated", "features", "eviction", "strong", "cold");
+    private static final List<String> OF_THE_API = Stream.concat(
+                    Comparison.NAMES.stream(), Stream.of("features", "eviction", "log", "strong", "cold"))
+            .toList();
 
     private static final List<String> OF_PLAIN_SQL = List.of("writers", "snapshot", "bulk");
-    private static final List<String> OPTIONS = List.of("--postgres", "--mariadb", "--trigger", "--log", "--quick");
+    private static final String PEERS = "peers";
+    private static final String TRACES = "--traces=";
+    private static final List<String> OPTIONS = Stream.concat(
+                    Stream.of("--quick", "--postgres", "--mariadb", "--trigger", "--log"),
+                    Stream.of(Contender.values()).map(Benchmarks::option))
+            .toList();
 
     private Benchmarks() {}
 
-    public static void main(String[] arguments) throws RunnerException, SQLException {
-        List<String> given = List.of(arguments);
-        List<String> known = Stream.of(OF_THE_API, OF_PLAIN_SQL, OPTIONS)
+    public static void main(String[] arguments) throws IOException, SQLException {
+        List<String> given = new ArrayList<>();
+        Map<String, String> forTrials = new HashMap<>();
+        for (String argument : arguments) {
+            if (argument.startsWith(TRACES)) {
+                forTrials.put(
+                        WholeSystem.TRACES,
+                        Path.of(argument.substring(TRACES.length()))
+                                .toRealPath()
+                                .toString());
+            } else {
+                given.addAll(argument.equals(PEERS) ? Comparison.NAMES : List.of(argument));
+            }
+        }
+        List<String> known = Stream.of(List.of(PEERS), OF_THE_API, OF_PLAIN_SQL, OPTIONS)
                 .flatMap(List::stream)
                 .toList();
         if (!known.containsAll(given)) {
-            System.err.println("Usage: ./run benchmarks [" + String.join("] [", known) + "]");
+            System.err.println("Usage: ./run benchmarks [" + String.join("] [", known) + "] [" + TRACES + "DIRECTORY]");
             System.exit(2);
         }
         List<String> chosen = OPTIONS.containsAll(given) ? known : given;
@@ -46,7 +66,7 @@ public final class Benchmarks {
                 Runtime.version());
         try (Servers servers = Servers.start()) {
             if (!Collections.disjoint(chosen, OF_THE_API)) {
-                measureTheApi(servers, chosen, quick);
+                measureTheApi(servers, forTrials, chosen, selected(given, Contender.values()), quick);
             }
             List<Capture> captures = selected(given, Capture.TRIGGER, Capture.LOG);
             for (Database database : selected(given, Database.values())) {
@@ -69,16 +89,24 @@ public final class Benchmarks {
         List<E> named = new ArrayList<>();
         List<E> others = new ArrayList<>();
         for (E each : all) {
-            (given.contains("--" + each.name().toLowerCase(Locale.ROOT)) ? named : others).add(each);
+            (given.contains(option(each)) ? named : others).add(each);
         }
         return named.isEmpty() ? others : named;
     }
 
-    private static void measureTheApi(Servers servers, List<String> chosen, boolean quick) throws RunnerException {
+    private static String option(Enum<?> choice) {
+        return "--" + choice.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static void measureTheApi(
+            Servers servers, Map<String, String> more, List<String> chosen, List<Contender> contenders, boolean quick)
+            throws IOException {
         Map<String, String> settings =
                 servers.springProperties(servers.postgres().createDatabase());
         settings.put("freshet.initialize", "true");
+        settings.putAll(more);
         try (JavaProcess publisher = startPublisher(settings)) {
+            new Comparison(servers, settings, contenders, quick).print(chosen);
             if (chosen.contains("eviction")) {
                 Duration measured = Duration.ofSeconds(quick ? 10 : 60);
                 Evictions.printHeader("Commit to eviction, scheduled writes/s");
@@ -92,12 +120,8 @@ public final class Benchmarks {
             if (chosen.contains("cold")) {
                 new ColdKey(quick ? 10 : 40).print(settings);
             }
-            Jmh jmh = new Jmh(asSystemProperties(settings), quick ? 1 : 3, servers.redis()::flush);
-            if (chosen.contains("hit")) {
-                L1HitReport.print(jmh);
-            }
-            if (chosen.contains("annotated")) {
-                AnnotatedHitReport.print(jmh);
+            if (chosen.contains("log")) {
+                new LogCapacity(settings, publisher, Duration.ofSeconds(quick ? 10 : 30)).print();
             }
             if (chosen.contains("features")) {
                 new FeatureTimes(Duration.ofSeconds(quick ? 1 : 2)).print(settings);
@@ -105,10 +129,13 @@ public final class Benchmarks {
         }
     }
 
+    static Path root() {
+        return Path.of(System.getProperty("freshet.root", "."));
+    }
+
     /** Returns once it publishes. */
     static JavaProcess startPublisher(Map<String, String> settings, String... jvmOptions) {
-        Path jar = Path.of(
-                System.getProperty("freshet.root", "."), "invalidation-publisher/target/invalidation-publisher.jar");
+        Path jar = root().resolve("invalidation-publisher/target/invalidation-publisher.jar");
         List<String> options = new ArrayList<>(asSystemProperties(settings));
         options.addAll(List.of(jvmOptions));
         JavaProcess publisher =

@@ -2,6 +2,7 @@ package io.freshet.benchmarks;
 
 import io.freshet.FreshetCache;
 import io.freshet.Source;
+import io.freshet.benchmarks.contenders.Application;
 import io.freshet.feed.Capture;
 import io.freshet.testing.Servers;
 import java.time.Duration;

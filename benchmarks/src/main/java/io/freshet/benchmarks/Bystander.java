@@ -1,5 +1,6 @@
 package io.freshet.benchmarks;
 
+import io.freshet.benchmarks.contenders.Application;
 import java.util.Map;
 import org.springframework.context.ConfigurableApplicationContext;
 
@@ -11,7 +12,7 @@ public final class Bystander {
     private Bystander() {}
 
     public static void main(String[] arguments) throws InterruptedException {
-        try (ConfigurableApplicationContext context = Application.start(Map.of("freshet.publisher.enabled", false))) {
+        try (ConfigurableApplicationContext context = Application.start(Map.of())) {
             System.out.println(READY);
             Thread.currentThread().join();
         }

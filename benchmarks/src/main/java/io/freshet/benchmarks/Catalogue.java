@@ -2,6 +2,7 @@ package io.freshet.benchmarks;
 
 import com.alicp.jetcache.anno.CacheType;
 import com.alicp.jetcache.anno.Cached;
+import io.freshet.benchmarks.contenders.Product;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,23 +15,8 @@ public class Catalogue {
     static final int ENTRIES = 10_000;
 
     private static final int TTL_SECONDS = 3600;
-    private static final String DESCRIPTION = "x".repeat(220);
 
-    /** About 300 bytes. */
-    public record Product(
-            long id, String name, String description, BigDecimal price, Instant changed, List<String> labels) {
-        static Product of(long id) {
-            return new Product(
-                    id,
-                    "Product " + id,
-                    DESCRIPTION,
-                    BigDecimal.valueOf(id, 2),
-                    Instant.ofEpochSecond(id),
-                    List.of("new", "sale"));
-        }
-    }
-
-    /** The same data, which a caller could change. */
+    /** The data of a product, which a caller could change. */
     public static final class Bean {
         public long id;
         public String name;

@@ -4,6 +4,7 @@ import io.freshet.Codec;
 import io.freshet.Freshet;
 import io.freshet.FreshetCache;
 import io.freshet.KeyCodec;
+import io.freshet.benchmarks.contenders.Application;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

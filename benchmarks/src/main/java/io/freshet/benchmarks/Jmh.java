@@ -1,11 +1,10 @@
 package io.freshet.benchmarks;
 
-import java.util.Collection;
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.openjdk.jmh.profile.GCProfiler;
-import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -14,35 +13,32 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** How every JMH benchmark is run. Redis is emptied after each, so that none runs beside the memory of the last. */
-record Jmh(List<String> serverProperties, int forks, Runnable emptyRedis) {
-    Collection<RunResult> run(Class<?> benchmark, int threads, Map<String, String> parameters) throws RunnerException {
+/** How every JMH benchmark is run: in one fork, with its time and its allocation. */
+record Jmh(double nanos, double bytesAllocated) {
+
+    static Jmh run(Class<?> benchmark, int threads, Map<String, String> parameters, List<String> jvmOptions) {
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include(benchmark.getName())
                 .threads(threads)
-                .forks(forks)
+                .forks(1)
                 .warmupIterations(4)
                 .warmupTime(TimeValue.seconds(1))
-                .measurementIterations(5)
+                .measurementIterations(4)
                 .measurementTime(TimeValue.seconds(1))
-                .jvmArgs("-Xms2g", "-Xmx2g")
-                .jvmArgsAppend(serverProperties.toArray(String[]::new))
+                .jvmArgs(jvmOptions.toArray(String[]::new))
+                .jvmArgsAppend("-Djmh.shutdownTimeout=0")
                 .addProfiler(GCProfiler.class)
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT);
         parameters.forEach(options::param);
-        Collection<RunResult> results = new Runner(options.build()).run();
-        emptyRedis.run();
-        return results;
-    }
-
-    static String score(RunResult run) {
-        Result<?> result = run.getPrimaryResult();
-        return String.format(Locale.ROOT, "%.0f ± %.0f", result.getScore(), result.getScoreError());
-    }
-
-    static double bytesAllocated(RunResult run) {
-        Result<?> allocated = run.getSecondaryResults().get("gc.alloc.rate.norm");
-        return allocated == null ? Double.NaN : allocated.getScore();
+        try {
+            RunResult run = new Runner(options.build()).runSingle();
+            return new Jmh(
+                    run.getPrimaryResult().getScore(),
+                    requireNonNull(run.getSecondaryResults().get("gc.alloc.rate.norm"))
+                            .getScore());
+        } catch (RunnerException e) {
+            throw new IllegalStateException(benchmark.getSimpleName() + " failed with " + parameters, e);
+        }
     }
 }

@@ -2,12 +2,16 @@ package io.freshet.benchmarks;
 
 import io.freshet.Freshet;
 import io.freshet.FreshetCache;
+import io.freshet.benchmarks.contenders.Application;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** A node in its own JVM that holds every key in L1, and notes when it stops serving each, in the writer's order. */
+/**
+ * A node in its own JVM that holds every key in L1, and notes when it stops serving each, in the writer's order. It goes
+ * by the log alone.
+ */
 public final class Observer {
 
     static final String READY = "Holding every key";
@@ -21,7 +25,8 @@ public final class Observer {
 
     public static void main(String[] arguments) {
         int keys = Integer.parseInt(arguments[0]);
-        try (ConfigurableApplicationContext context = Application.start(Map.of("freshet.publisher.enabled", false))) {
+        try (ConfigurableApplicationContext context =
+                Application.start(Map.of("freshet.publisher.enabled", false, "freshet.hints", false))) {
             Freshet freshet = context.getBean(Freshet.class);
             FreshetCache<Long, String> cache = CommitToEviction.open(freshet);
             Application.catchUp(freshet, () -> {});

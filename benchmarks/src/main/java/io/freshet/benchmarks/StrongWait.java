@@ -3,6 +3,7 @@ package io.freshet.benchmarks;
 import io.freshet.Freshet;
 import io.freshet.FreshetCache;
 import io.freshet.Write;
+import io.freshet.benchmarks.contenders.Application;
 import io.freshet.testing.JavaProcess;
 import java.time.Duration;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package io.freshet.benchmarks;
+package io.freshet.benchmarks.contenders;
 
 import io.freshet.Freshet;
 import io.freshet.FreshetCache;
@@ -20,15 +20,15 @@ import org.springframework.context.annotation.Bean;
 
 /** A Spring Boot application with the starter and with metrics on. System properties name its servers. */
 @EnableAutoConfiguration
-class Application {
+public class Application {
 
     /** About the size of a small row as JSON. */
-    static final String VALUE = "x".repeat(300);
+    public static final String VALUE = "x".repeat(300);
 
     private static final int BATCH = 1000;
     private static final Duration CATCH_UP_LIMIT = Duration.ofMinutes(15);
 
-    static ConfigurableApplicationContext start(Map<String, Object> settings, Class<?>... beans) {
+    public static ConfigurableApplicationContext start(Map<String, Object> settings, Class<?>... beans) {
         return new SpringApplicationBuilder(Application.class)
                 .sources(beans)
                 .web(WebApplicationType.NONE)
@@ -38,7 +38,7 @@ class Application {
     }
 
     /** Puts the first keys into the cache, without the database. */
-    static <K> void preload(FreshetCache<K, String> cache, int count, IntFunction<K> key) {
+    public static <K> void preload(FreshetCache<K, String> cache, int count, IntFunction<K> key) {
         for (int from = 0; from < count; from += BATCH) {
             List<K> keys = IntStream.range(from, Math.min(count, from + BATCH))
                     .mapToObj(key)
@@ -49,7 +49,7 @@ class Application {
     }
 
     /** Waits until the node is fresh as of now. The check runs meanwhile, and may throw. */
-    static void catchUp(Freshet node, Runnable check) {
+    public static void catchUp(Freshet node, Runnable check) {
         long began = System.nanoTime();
         for (long waited = 0; ; waited = System.nanoTime() - began) {
             check.run();

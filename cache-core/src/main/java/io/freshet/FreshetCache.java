@@ -39,8 +39,8 @@ public interface FreshetCache<K, V> {
     V get(K key, Function<? super K, ? extends @Nullable V> loader);
 
     /**
-     * Reads many keys with one round trip to Redis and at most one call of the loader, unless other readers' loads
-     * turn out to be of no use.
+     * Reads many keys with one round trip to Redis, or two for the first misses after a run of hits. It calls the loader
+     * at most once, unless other readers' loads turn out to be of no use.
      *
      * @param loader gets the keys that are not cached, and leaves out of its result those that do not exist
      * @return the values that exist, in the keys' order

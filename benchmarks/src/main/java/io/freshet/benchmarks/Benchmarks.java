@@ -22,7 +22,8 @@ public final class Benchmarks {
 
     /** These share one database and one publisher. */
     private static final List<String> OF_THE_API = Stream.concat(
-                    Comparison.NAMES.stream(), Stream.of("features", "eviction", "log", "strong", "cold"))
+                    Comparison.NAMES.stream(),
+                    Stream.of("features", "eviction", "log", "sizing", "start", "strong", "cold"))
             .toList();
 
     private static final List<String> OF_PLAIN_SQL = List.of("writers", "snapshot", "bulk");
@@ -123,8 +124,14 @@ public final class Benchmarks {
             if (chosen.contains("log")) {
                 new LogCapacity(settings, publisher, Duration.ofSeconds(quick ? 10 : 30)).print();
             }
+            if (chosen.contains("sizing")) {
+                new Sizing(servers, settings, Duration.ofSeconds(quick ? 10 : 30)).print();
+            }
+            if (chosen.contains("start")) {
+                StartUp.print(settings);
+            }
             if (chosen.contains("features")) {
-                new FeatureTimes(Duration.ofSeconds(quick ? 1 : 2)).print(settings);
+                new FeatureTimes(Duration.ofSeconds(quick ? 1 : 2)).print(settings, servers.redis()::flush);
             }
         }
     }

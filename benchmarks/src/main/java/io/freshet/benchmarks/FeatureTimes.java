@@ -8,119 +8,65 @@ import io.freshet.KeyScan;
 import io.freshet.TypeOf;
 import io.freshet.benchmarks.contenders.Application;
 import io.freshet.benchmarks.contenders.Product;
-import io.freshet.spring.annotation.CacheEvictEach;
-import io.freshet.spring.annotation.CacheEvictTags;
-import io.freshet.spring.annotation.CacheFilter;
-import io.freshet.spring.annotation.CacheTags;
-import io.freshet.spring.annotation.CacheableEach;
+import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.HdrHistogram.Histogram;
-import org.jspecify.annotations.Nullable;
-import org.springframework.cache.annotation.CacheEvict;
-import org.springframework.cache.annotation.CachePut;
-import org.springframework.cache.annotation.Cacheable;
-import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
-import org.springframework.transaction.annotation.Transactional;
+import org.springframework.core.env.Environment;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Times each feature by annotation and by the typed API, one call after another, with a small and a large value. */
+/** Times each feature by annotation and by the typed API, one call after another, with each kind of data. */
 final class FeatureTimes {
     private static final int BATCH = 100;
-    private static final int KEYS = 200;
+    private static final int IN_REDIS = 200;
+    private static final long TAGGED_IDS = 1L << 30;
     private static final long L2_IDS = 1L << 40;
+    private static final List<Product> SMALL =
+            List.of(new Product(1, "Product 1", "x".repeat(50), BigDecimal.TEN, Instant.EPOCH, List.of("new", "sale")));
 
-    /** Its methods read no database, so the times are Freshet's own. */
-    @EnableCaching
-    public static class Annotated {
-        private List<Product> value = List.of();
+    /** A key of two parts. */
+    public record Place(String shop, long id) {}
 
-        public void use(List<Product> given) {
-            value = given;
-        }
+    /** The first is the base, and each of the others differs from it in one way. */
+    private record Data(String title, Class<?> keyType, LongFunction<Object> key, int entries, List<Product> value) {}
 
-        @Cacheable("annotated")
-        public List<Product> get(long id) {
-            return value;
-        }
-
-        @Cacheable("annotated")
-        public CompletableFuture<List<Product>> getAsync(long id) {
-            return completedFuture(value);
-        }
-
-        @Cacheable("annotated")
-        @CacheTags("'all'")
-        public List<Product> getTagged(long id) {
-            return value;
-        }
-
-        @Cacheable("annotated-l2")
-        public List<Product> getFromRedis(long id) {
-            return value;
-        }
-
-        @CacheableEach(cache = "annotated")
-        public Map<Long, List<Product>> getAll(Collection<Long> ids) {
-            return each(ids, value);
-        }
-
-        @CacheableEach(cache = "annotated-l2")
-        public Map<Long, List<Product>> getAllFromRedis(Collection<Long> ids) {
-            return each(ids, value);
-        }
-
-        @Cacheable("annotated-filtered")
-        @CacheFilter("existing")
-        public @Nullable Product getFiltered(long id) {
-            return null;
-        }
-
-        @Cacheable("annotated-timed")
-        public List<Product> getWithTimeout(long id) {
-            return value;
-        }
-
-        @Transactional
-        @CachePut(cacheNames = "annotated", key = "#id")
-        public List<Product> put(long id) {
-            return value;
-        }
-
-        @Transactional
-        @CacheEvict("annotated")
-        public void evict(long id) {}
-
-        @Transactional
-        @CacheEvictEach(cache = "annotated", keys = "#ids")
-        public void evictAll(Collection<Long> ids) {}
-
-        @Transactional
-        @CacheEvictTags("'all'")
-        public void evictTag() {}
-    }
+    private static final List<Data> DATA = List.of(
+            new Data("100 bytes", Long.class, Long::valueOf, 1000, SMALL),
+            new Data(
+                    "100 KB",
+                    Long.class,
+                    Long::valueOf,
+                    BATCH,
+                    LongStream.range(0, 300).mapToObj(Product::of).toList()),
+            new Data("Text keys", String.class, id -> "catalogue/item-" + id, 1000, SMALL),
+            new Data("Composite keys", Place.class, id -> new Place("north", id), 1000, SMALL),
+            new Data("1,000,000 entries", Long.class, Long::valueOf, 1_000_000, SMALL));
 
     /** The keys behind the Bloom filters. */
     public static class Scans {
-        static final KeyScan<Long> KEYS =
-                each -> LongStream.range(-1_000_000, 0).forEach(each::accept);
+        static final String DATA_INDEX = "benchmarks.data";
 
         @Bean
-        KeyScan<Long> existing() {
-            return KEYS;
+        KeyScan<Object> existing(Environment settings) {
+            Data data = DATA.get(settings.getRequiredProperty(DATA_INDEX, Integer.class));
+            return each ->
+                    LongStream.range(0, data.entries()).mapToObj(data.key()).forEach(each);
         }
     }
 
@@ -133,107 +79,125 @@ final class FeatureTimes {
         this.measured = measured;
     }
 
-    void print(Map<String, String> servers) {
-        Map<String, Object> settings = new HashMap<>(servers);
-        settings.putAll(Map.of(
-                "freshet.publisher.enabled",
-                false,
-                "freshet.defaults.ttl",
-                "30s",
-                "freshet.caches.annotated-l2.levels",
-                "l2",
-                "freshet.caches.typed-l2.levels",
-                "l2"));
-        for (String kind : List.of("annotated", "typed")) {
-            settings.put("freshet.caches." + kind + "-timed.load-timeout", "1s");
-        }
-        Map<String, String> rows = new LinkedHashMap<>();
-        for (int products : new int[] {1, 300}) {
-            settings.put("spring.application.name", "of " + products);
-            try (ConfigurableApplicationContext context = Application.start(settings, Annotated.class, Scans.class)) {
-                for (Feature feature : features(
-                        context,
-                        LongStream.range(0, products).mapToObj(Product::of).toList())) {
-                    rows.merge(
-                            feature.name(),
-                            " " + median(feature.annotated()) + " | " + median(feature.typed()) + " |",
-                            String::concat);
+    void print(Map<String, String> servers, Runnable emptyRedis) {
+        Map<String, String> annotated = new LinkedHashMap<>();
+        Map<String, String> typed = new LinkedHashMap<>();
+        for (Data data : DATA) {
+            try (ConfigurableApplicationContext context =
+                    Application.start(settings(servers, data), AnnotatedFeatures.class, Scans.class)) {
+                for (Feature feature : features(context, data)) {
+                    annotated.merge(feature.name(), " " + median(feature.annotated()) + " |", String::concat);
+                    typed.merge(feature.name(), " " + median(feature.typed()) + " |", String::concat);
                 }
             }
+            emptyRedis.run();
         }
-        System.out.println("""
+        print("By annotation", annotated);
+        print("By the typed API", typed);
+    }
 
-                | Median, µs | 300 bytes: annotation | typed | 100 KB: annotation | typed |
-                | --- | --- | --- | --- | --- |""");
+    private static Map<String, Object> settings(Map<String, String> servers, Data data) {
+        Map<String, Object> settings = new HashMap<>(servers);
+        settings.put(Scans.DATA_INDEX, DATA.indexOf(data));
+        settings.put("freshet.defaults.l1-size", data.entries() > 1000 ? "2GB" : "64MB");
+        for (String kind : List.of("annotated", "typed")) {
+            settings.put("freshet.caches." + kind + "-l2.levels", "l2");
+            settings.put("freshet.caches." + kind + "-timed.load-timeout", "1s");
+        }
+        return settings;
+    }
+
+    private static void print(String title, Map<String, String> rows) {
+        System.out.printf(
+                "%n| %s: median, µs | %s |%n|%s%n",
+                title,
+                DATA.stream().map(Data::title).collect(Collectors.joining(" | ")),
+                " --- |".repeat(DATA.size() + 1));
         rows.forEach((name, cells) -> System.out.println("| " + name + " |" + cells));
     }
 
-    @SuppressWarnings("ReturnValueIgnored")
-    private List<Feature> features(ConfigurableApplicationContext context, List<Product> value) {
-        Annotated annotated = context.getBean(Annotated.class);
+    @SuppressWarnings({"ReturnValueIgnored", "unchecked"}) // The keys are of the data's type.
+    private List<Feature> features(ConfigurableApplicationContext context, Data data) {
+        List<Product> value = data.value();
+        AnnotatedFeatures annotated = context.getBean(AnnotatedFeatures.class);
         annotated.use(value);
         Freshet freshet = context.getBean(Freshet.class);
-        TypeOf<List<Product>> type = new TypeOf<>() {};
-        FreshetCache<Long, List<Product>> typed = freshet.cache("typed", Long.class, type);
-        FreshetCache<Long, List<Product>> tagged = typed.tagged((id, list) -> List.of("all"));
-        FreshetCache<Long, List<Product>> inRedis = freshet.cache("typed-l2", Long.class, type);
-        FreshetCache<Long, List<Product>> filtered =
-                freshet.cache("typed-filtered", Long.class, type).filtered(Scans.KEYS);
-        FreshetCache<Long, List<Product>> timed = freshet.cache("typed-timed", Long.class, type);
-
+        Function<String, FreshetCache<Object, List<Product>>> open =
+                name -> freshet.cache(name, (Class<Object>) data.keyType(), new TypeOf<List<Product>>() {});
+        FreshetCache<Object, List<Product>> typed = open.apply("typed");
+        FreshetCache<Object, List<Product>> tagged = typed.tagged((id, list) -> List.of("all"));
+        FreshetCache<Object, List<Product>> inRedis = open.apply("typed-l2");
+        FreshetCache<Object, List<Product>> filtered =
+                open.apply("typed-filtered").filtered((KeyScan<Object>) context.getBean("existing"));
+        FreshetCache<Object, List<Product>> timed = open.apply("typed-timed");
         var transactions = context.getBean(TransactionTemplate.class);
         Consumer<Runnable> commit = write -> transactions.executeWithoutResult(status -> write.run());
-        List<Long> batch = LongStream.range(0, BATCH).boxed().toList();
+
+        List<Object> keys =
+                LongStream.range(0, data.entries()).mapToObj(data.key()).toList();
+        for (int from = 0; from < keys.size(); from += BATCH) {
+            annotated.getAll(keys.subList(from, from + BATCH));
+            typed.getAll(keys.subList(from, from + BATCH), ids -> each(ids, value));
+        }
+        List<Object> batch = keys.subList(0, BATCH);
+        // A prime, so that the calls are spread over all keys.
+        LongFunction<Object> cached = call -> keys.get((int) (call * 7919 % keys.size()));
+        LongFunction<Object> withTag = call -> data.key().apply(TAGGED_IDS + call % BATCH);
+        LongFunction<Object> remote = call -> data.key().apply(L2_IDS + call % IN_REDIS);
+        Supplier<Object> unused = () -> data.key().apply(unusedIds.incrementAndGet());
         return List.of(
-                new Feature("L1 hit", call -> annotated.get(call % KEYS), call -> typed.get(call % KEYS, id -> value)),
+                new Feature(
+                        "L1 hit",
+                        call -> annotated.get(cached.apply(call)),
+                        call -> typed.get(cached.apply(call), id -> value)),
                 new Feature(
                         "L1 hit, asynchronous",
-                        call -> annotated.getAsync(call % KEYS).join(),
+                        call -> annotated.getAsync(cached.apply(call)).join(),
                         call -> typed.async()
-                                .get(call % KEYS, id -> completedFuture(value))
+                                .get(cached.apply(call), id -> completedFuture(value))
                                 .join()),
                 new Feature(
                         "L1 hit, tagged",
-                        call -> annotated.getTagged(KEYS + call % KEYS),
-                        call -> tagged.get(KEYS + call % KEYS, id -> value)),
+                        call -> annotated.getTagged(withTag.apply(call)),
+                        call -> tagged.get(withTag.apply(call), id -> value)),
                 new Feature(
                         "100 L1 hits in a batch",
                         call -> annotated.getAll(batch),
                         call -> typed.getAll(batch, ids -> each(ids, value))),
                 new Feature(
                         "L2 hit",
-                        call -> annotated.getFromRedis(L2_IDS + call % KEYS),
-                        call -> inRedis.get(L2_IDS + call % KEYS, id -> value)),
+                        call -> annotated.getFromRedis(remote.apply(call)),
+                        call -> inRedis.get(remote.apply(call), id -> value)),
                 new Feature(
                         "100 L2 hits in a batch",
                         call -> annotated.getAllFromRedis(batch),
                         call -> inRedis.getAll(batch, ids -> each(ids, value))),
                 new Feature(
-                        "An absent key, by a filter of a million",
-                        call -> annotated.getFiltered(unusedIds.incrementAndGet()),
-                        call -> filtered.get(unusedIds.incrementAndGet(), id -> null)),
+                        "An absent key, by a filter",
+                        call -> annotated.getFiltered(unused.get()),
+                        call -> filtered.get(unused.get(), id -> null)),
                 new Feature(
                         "Miss and fill",
-                        call -> annotated.get(unusedIds.incrementAndGet()),
-                        call -> typed.get(unusedIds.incrementAndGet(), id -> value)),
+                        call -> annotated.get(unused.get()),
+                        call -> typed.get(unused.get(), id -> value)),
                 new Feature(
                         "Miss and fill, asynchronous",
-                        call -> annotated.getAsync(unusedIds.incrementAndGet()).join(),
+                        call -> annotated.getAsync(unused.get()).join(),
                         call -> typed.async()
-                                .get(unusedIds.incrementAndGet(), id -> completedFuture(value))
+                                .get(unused.get(), id -> completedFuture(value))
                                 .join()),
                 new Feature(
                         "Miss and fill, with a timeout",
-                        call -> annotated.getWithTimeout(unusedIds.incrementAndGet()),
-                        call -> timed.get(unusedIds.incrementAndGet(), id -> value)),
+                        call -> annotated.getWithTimeout(unused.get()),
+                        call -> timed.get(unused.get(), id -> value)),
                 new Feature(
                         "A transaction that puts",
-                        call -> annotated.put(call % KEYS),
-                        call -> commit.accept(() -> typed.put(call % KEYS, value))),
+                        call -> annotated.put(cached.apply(call)),
+                        call -> commit.accept(() -> typed.put(cached.apply(call), value))),
                 new Feature(
                         "A transaction that evicts",
-                        call -> annotated.evict(call % KEYS),
-                        call -> commit.accept(() -> typed.invalidate(call % KEYS))),
+                        call -> annotated.evict(cached.apply(call)),
+                        call -> commit.accept(() -> typed.invalidate(cached.apply(call)))),
                 new Feature(
                         "The same, 100 keys",
                         call -> annotated.evictAll(batch),
@@ -241,10 +205,11 @@ final class FeatureTimes {
                 new Feature(
                         "The same, a tag",
                         call -> annotated.evictTag(),
-                        call -> commit.accept(() -> freshet.invalidateTags(List.of("all")))));
+                        call -> commit.accept(() -> freshet.invalidateTags(List.of("all")))),
+                new Feature("The same, a clear", call -> annotated.clear(), call -> commit.accept(typed::clear)));
     }
 
-    private static Map<Long, List<Product>> each(Collection<Long> ids, List<Product> value) {
+    static Map<Object, List<Product>> each(Collection<Object> ids, List<Product> value) {
         return ids.stream().collect(Collectors.toMap(id -> id, id -> value));
     }
 

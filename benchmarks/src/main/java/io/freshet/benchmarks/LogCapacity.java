@@ -70,20 +70,14 @@ record LogCapacity(Map<String, String> settings, JavaProcess publisher, Duration
             node.awaitOutput(Bystander.READY, Duration.ofMinutes(2));
             // The compiler is busy for a while, and so is the sweeper.
             LockSupport.parkNanos(measured.multipliedBy(4).toNanos());
-            Duration publisherBefore = cpu(publisher);
-            Duration nodeBefore = cpu(node);
+            Duration publisherBefore = publisher.processorTime();
+            Duration nodeBefore = node.processorTime();
             LockSupport.parkNanos(measured.toNanos());
             System.out.printf(
                     Locale.ROOT,
                     "%n| Idle | %% of a core |%n| --- | --- |%n| The publisher | %.1f |%n| A node | %.1f |%n",
-                    100.0 * cpu(publisher).minus(publisherBefore).toNanos() / measured.toNanos(),
-                    100.0 * cpu(node).minus(nodeBefore).toNanos() / measured.toNanos());
+                    100.0 * publisher.processorTime().minus(publisherBefore).toNanos() / measured.toNanos(),
+                    100.0 * node.processorTime().minus(nodeBefore).toNanos() / measured.toNanos());
         }
-    }
-
-    private static Duration cpu(JavaProcess process) {
-        return ProcessHandle.of(process.pid())
-                .flatMap(handle -> handle.info().totalCpuDuration())
-                .orElseThrow();
     }
 }

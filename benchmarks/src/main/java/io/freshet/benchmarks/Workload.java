@@ -66,6 +66,7 @@ public enum Workload {
         return cache;
     }
 
+    @SuppressWarnings("DoNotCallSuggester") // It is a loader.
     static Product noLoad(Object key) {
         throw new IllegalStateException("A miss in a benchmark of hits");
     }

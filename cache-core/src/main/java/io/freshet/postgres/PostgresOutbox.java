@@ -26,7 +26,7 @@ public final class PostgresOutbox extends JdbcOutbox {
 
     @Override
     public void append(Connection transaction, List<OutboxRow> rows) {
-        Statements.execute(transaction, Sql.APPEND, parameters(rows));
+        Statements.execute(transaction, appendSql(rows), parameters(rows));
     }
 
     @Override
@@ -36,7 +36,7 @@ public final class PostgresOutbox extends JdbcOutbox {
 
     @Override
     public void append(List<OutboxRow> rows) {
-        asWriter(() -> statements.update(Sql.APPEND, parameters(rows)));
+        asWriter(() -> statements.update(appendSql(rows), parameters(rows)));
     }
 
     @Override
@@ -76,6 +76,10 @@ public final class PostgresOutbox extends JdbcOutbox {
                 () -> statements.query(Sql.RAISE_BARRIER, JdbcOutbox::roll, BARRIERS, namespace, namespace, namespace));
     }
 
+    private static String appendSql(List<OutboxRow> rows) {
+        return rows.size() == 1 ? Sql.APPEND_ONE : Sql.APPEND;
+    }
+
     private @Nullable Object[] parameters(List<OutboxRow> rows) {
         long[] writeIds = new long[rows.size()];
         String[] caches = new String[rows.size()];
@@ -89,6 +93,8 @@ public final class PostgresOutbox extends JdbcOutbox {
             caches[i] = row.cache();
             lines[i] = keys == null ? null : KeyLines.join(keys);
         }
-        return new Object[] {namespace, writeIds, caches, lines, provisional};
+        return rows.size() == 1
+                ? new @Nullable Object[] {namespace, writeIds[0], caches[0], lines[0], provisional[0]}
+                : new Object[] {namespace, writeIds, caches, lines, provisional};
     }
 }

@@ -34,6 +34,10 @@ final class Sql {
             INSERT INTO freshet_log.outbox (namespace, write_id, cache, keys, provisional)
             SELECT ?, * FROM unnest(?::bigint[], ?::text[], ?::text[], ?::boolean[])""";
 
+    /** PostgreSQL keeps this one's plan, but plans the other anew for each call. */
+    static final String APPEND_ONE =
+            "INSERT INTO freshet_log.outbox (namespace, write_id, cache, keys, provisional) VALUES (?, ?, ?, ?, ?)";
+
     static final String NOTHING = "SELECT";
 
     static final String READ_COUNTER = """

@@ -62,7 +62,8 @@ abstract class RedisContract {
     void startTwoNodes() {
         assumeTrue(Servers.areLocal());
         for (SecureRedis server : start()) {
-            server.setUser("freshet", SECRET, rights());
+            server.setUser("freshet", SECRET, rights() + " &freshet:* +publish +subscribe");
+            server.setUser("unhinted", SECRET, rights());
             server.setUser("limited", SECRET, rights() + " -getrange");
         }
         Map<String, Object> settings = newSettings();
@@ -171,6 +172,27 @@ abstract class RedisContract {
         assertThat(storedOn(primaries(), ids)).hasSameElementsAs(ids.subList(renamed.size(), ids.size()));
         b.awaitApplied(written);
         assertThat(b.read(renamed).values()).containsOnly(new Read<>("new", DATABASE));
+    }
+
+    @Test
+    void oneNodeHintsToAnother() {
+        Await.until("B hears of a write before its round", () -> {
+            a.now();
+            return b.hintsHeld() > 0;
+        });
+    }
+
+    @Test
+    void aUserWithoutTheRightsForHintsGoesByTheLog() {
+        Map<String, Object> settings = newSettings();
+        settings.put("spring.data.redis.username", "unhinted");
+        try (Shop shop = new Shop(settings)) {
+            Await.until(
+                    "Redis refuses the subscription",
+                    () -> primaries().stream()
+                            .anyMatch(server -> server.run("ACL", "LOG").contains("subscribe")));
+            shop.awaitWorking();
+        }
     }
 
     @Test

@@ -15,6 +15,8 @@ import io.freshet.testing.Await;
 import io.freshet.testing.Certificate;
 import io.freshet.testing.Postgres;
 import io.freshet.testing.Servers;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.HashMap;
@@ -29,6 +31,7 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -42,7 +45,12 @@ final class Shop implements AutoCloseable {
     static final String SECRET = "hunter2";
 
     @EnableAutoConfiguration
-    static class Application {}
+    static class Application {
+        @Bean
+        MeterRegistry meters() {
+            return new SimpleMeterRegistry();
+        }
+    }
 
     final ConfigurableApplicationContext context;
 
@@ -129,6 +137,13 @@ final class Shop implements AutoCloseable {
     /** Returns a version that is later than every write so far. */
     Version now() {
         return items.invalidate(-1L).version();
+    }
+
+    double hintsHeld() {
+        return context.getBean(MeterRegistry.class)
+                .get("freshet.hints")
+                .counter()
+                .count();
     }
 
     boolean isDegraded() {

@@ -80,6 +80,10 @@ public final class JavaProcess implements AutoCloseable {
         return process.isAlive();
     }
 
+    public Duration processorTime() {
+        return process.processorTime();
+    }
+
     public long pid() {
         return process.handle().pid();
     }

@@ -5,6 +5,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -71,6 +72,11 @@ abstract class ManagedServer implements Server {
     @Override
     public synchronized void thaw() {
         daemon.thaw();
+    }
+
+    @Override
+    public Duration processorTime() {
+        return daemon.processorTime();
     }
 
     /** Copies a database's or a broker's files at one instant, as a snapshot of its disk would. */

@@ -1,5 +1,7 @@
 package io.freshet.testing;
 
+import java.time.Duration;
+
 /** A server on 127.0.0.1, and the faults it can suffer. A fault does nothing to a server that is not running. */
 public interface Server {
     int port();
@@ -20,6 +22,9 @@ public interface Server {
     void freeze();
 
     void thaw();
+
+    /** Of all its processes that are running. Only for a local server. */
+    Duration processorTime();
 
     /** Opens a new route to this server, which can fail while other clients carry on. */
     Link link();

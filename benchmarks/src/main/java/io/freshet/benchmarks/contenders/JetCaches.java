@@ -21,6 +21,7 @@ final class JetCaches implements Caches {
     private final SimpleCacheManager manager = new SimpleCacheManager();
     private final int l1Entries;
 
+    @SuppressWarnings("unchecked") // JetCache's codec is a raw type.
     JetCaches(String redis, int l1Entries) {
         this.l1Entries = l1Entries;
         client = RedisClient.create(redis);

@@ -7,9 +7,8 @@ import io.freshet.benchmarks.contenders.Replica;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.lang.management.ManagementFactory;
-import java.lang.ref.Reference;
-import java.util.List;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** What 30,000 entries add to the heap after a full collection, and to Redis. Both include the key and the value. */
 final class Memory {
@@ -31,7 +30,8 @@ final class Memory {
             if (contender != Contender.CAFFEINE && contender != Contender.HAZELCAST) {
                 Trial.report("In Redis, bytes", (used(redis) - shared) / (double) ENTRIES);
             }
-            Reference.reachabilityFence(List.of(first, second));
+            // Only now may they be collected.
+            Stream.of(first, second).forEach(cache -> cache.get(0L, Workload::noLoad));
         }
     }
 

@@ -15,7 +15,7 @@ import org.HdrHistogram.Histogram;
 final class Writes {
     private static final int PRODUCTS = 10_000;
     private static final int PER_SECOND = 200;
-    private static final Duration WARM_UP = Duration.ofSeconds(20);
+    private static final Duration WARM_UP = Duration.ofSeconds(16);
     private static final long STALE_NANOS = Duration.ofSeconds(10).toNanos();
 
     private final Replica writer;

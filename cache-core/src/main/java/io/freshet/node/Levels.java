@@ -141,9 +141,10 @@ final class Levels<K, V> {
                 || progress.freshAsOf() <= notBefore(lookups.get(0), asked.started, caller)) {
             return completedFuture(lookups);
         }
-        return shared.read(lookups, asked, caller, locking).thenAccept(entries -> {
+        return shared.read(lookups, asked, caller, locking).thenRun(() -> {
             for (Lookup<K, V> lookup : lookups) {
-                Sighting sighting = entries.get(lookup.text);
+                Sighting sighting = lookup.sighting;
+                lookup.sighting = null;
                 if (sighting != null) {
                     take(lookup, sighting, asked, caller);
                 }

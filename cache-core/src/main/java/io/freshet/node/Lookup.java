@@ -23,6 +23,10 @@ final class Lookup<K, V> {
     Tolerance tolerance = Tolerance.UNEXPIRED;
     KeyLock lock = new KeyLock();
 
+    /** What the last read of Redis found, until that is judged. */
+    @Nullable
+    Sighting sighting;
+
     /** The copy that answered, if it is due. */
     @Nullable
     Copy<V> due;

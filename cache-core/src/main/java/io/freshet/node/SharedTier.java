@@ -10,10 +10,9 @@ import io.freshet.shared.Entry;
 import io.freshet.shared.LockRequest;
 import io.freshet.shared.SharedEntries.Found;
 import io.freshet.shared.Shelf;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -52,25 +51,24 @@ final class SharedTier {
         return new Shelf(view.logId, cache, fingerprint, lingerMillis);
     }
 
-    /** Yields the entries of this opening, by key, and tells each lookup about its lock. */
-    CompletableFuture<Map<String, Sighting>> read(
-            List<? extends Lookup<?, ?>> lookups, Stamp asked, Caller caller, Locking locking) {
+    /** Tells each lookup about its lock, and what Redis has for this opening. */
+    CompletableFuture<?> read(List<? extends Lookup<?, ?>> lookups, Stamp asked, Caller caller, Locking locking) {
         Shelf shelf = shelf(asked.view);
-        List<String> keys = lookups.stream().map(lookup -> lookup.text).toList();
+        List<String> keys = new ArrayList<>(lookups.size());
+        lookups.forEach(lookup -> keys.add(lookup.text));
         LockRequest locks = locking == Locking.NONE || leaseMillis == 0 ? null : request(keys, asked, caller, locking);
         return node.shared().read(shelf, keys, locks, caller.pace()).thenCompose(answers -> {
-            Map<String, Found> usable = new HashMap<>();
             for (Lookup<?, ?> lookup : lookups) {
                 Found found = answers.get(lookup.text);
                 if (found != null && leaseMillis > 0) {
                     lookup.lock.saw(found.lock(), shelf, asked);
                 }
                 Entry entry = found == null ? null : found.entry();
-                if (found != null && entry != null && entry.fingerprint() == fingerprint) {
-                    usable.put(lookup.text, found);
-                }
+                lookup.sighting = found != null && entry != null && entry.fingerprint() == fingerprint
+                        ? new Sighting(entry, found.sweptAsOf(), entry.asOf())
+                        : null;
             }
-            return receipts.vouch(usable, asked.view, caller.pace());
+            return receipts.vouch(lookups, asked.view, caller.pace());
         });
     }
 

@@ -1,7 +1,5 @@
 package io.freshet.node;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.freshet.runtime.Clock;
@@ -13,7 +11,6 @@ import io.freshet.shared.SharedEntries.Found;
 import io.freshet.shared.Shelf;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -64,24 +61,23 @@ final class TagReceipts {
     }
 
     /** Asks Redis once more only for entries whose tags the node cannot judge by itself. */
-    CompletableFuture<Map<String, Sighting>> vouch(Map<String, Found> entries, LogView view, Pace pace) {
+    CompletableFuture<?> vouch(List<? extends Lookup<?, ?>> lookups, LogView view, Pace pace) {
         Set<String> doubted = new HashSet<>();
-        for (Found found : entries.values()) {
-            Entry entry = requireNonNull(found.entry());
-            if (isInDoubt(entry, view)) {
-                doubted.addAll(entry.tags());
+        for (Lookup<?, ?> lookup : lookups) {
+            if (lookup.sighting != null && isInDoubt(lookup.sighting.entry(), view)) {
+                doubted.addAll(lookup.sighting.entry().tags());
             }
         }
-        CompletableFuture<Map<String, Found>> reading = doubted.isEmpty()
-                ? completedFuture(Map.of())
-                : shared.read(shelf(view), List.copyOf(doubted), null, pace);
-        return reading.thenApply(receipts -> {
-            Map<String, Sighting> sightings = new HashMap<>();
-            entries.forEach((key, found) -> {
-                Entry entry = requireNonNull(found.entry());
-                sightings.put(key, new Sighting(entry, found.sweptAsOf(), tagsAsOf(entry, receipts)));
-            });
-            return sightings;
+        if (doubted.isEmpty()) {
+            return CompletableFuture.allOf();
+        }
+        return shared.read(shelf(view), List.copyOf(doubted), null, pace).thenAccept(receipts -> {
+            for (Lookup<?, ?> lookup : lookups) {
+                Sighting seen = lookup.sighting;
+                if (seen != null) {
+                    lookup.sighting = new Sighting(seen.entry(), seen.sweptAsOf(), tagsAsOf(seen.entry(), receipts));
+                }
+            }
         });
     }
 

@@ -3,6 +3,7 @@ package io.freshet.node;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.common.collect.Maps;
 import io.freshet.Codec;
 import io.freshet.FreshetCache;
 import io.freshet.HotKey;
@@ -14,8 +15,6 @@ import io.freshet.Source;
 import io.freshet.Version;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -174,28 +173,38 @@ public final class TieredCache<K, V> {
             throw new IllegalArgumentException(
                     "A batch may hold " + FreshetCache.MAX_BATCH + " keys, not " + wanted.size());
         }
-        Map<String, Lookup<K, V>> byText = new LinkedHashMap<>();
-        Map<K, Lookup<K, V>> byKey = new HashMap<>();
-        Map<K, Read<V>> answers = new LinkedHashMap<>();
+        Map<K, Read<V>> answers = Maps.newLinkedHashMapWithExpectedSize(wanted.size());
+        List<Lookup<K, V>> missed = new ArrayList<>();
+        Read<V> unanswered = new Read<>(null, Source.L1);
         boolean plain = reading.outer() == null && reading.atLeast() == null;
         for (K key : wanted) {
             Copy<V> copy = plain ? plainCopy(key) : null;
             V value = copy == null ? null : values.of(copy);
-            // Also for a miss, to keep its place in the order.
-            answers.put(key, new Read<>(value, Source.L1));
             if (copy != null && reading.wanted().test(value)) {
                 meters.l1Reads.increment();
+                answers.put(key, new Read<>(value, Source.L1));
             } else {
-                Lookup<K, V> lookup = lookup(key, reading);
-                byKey.put(key, byText.computeIfAbsent(lookup.text, text -> lookup));
+                // It keeps its place in the order.
+                answers.put(key, unanswered);
+                missed.add(lookup(key, reading));
             }
         }
-        if (byKey.isEmpty()) {
+        if (missed.isEmpty()) {
             return completedFuture(answers);
         }
+        Map<String, Lookup<K, V>> byText = Maps.newLinkedHashMapWithExpectedSize(missed.size());
+        missed.forEach(lookup -> byText.putIfAbsent(lookup.text, lookup));
         return path.resolve(new ArrayList<>(byText.values()), loader, absences, caller(reading))
                 .thenApply(done -> {
-                    byKey.forEach((key, lookup) -> answers.put(key, requireNonNull(lookup.answer())));
+                    for (Lookup<K, V> miss : missed) {
+                        Read<V> own = miss.answer();
+                        answers.put(
+                                miss.given,
+                                own != null
+                                        ? own
+                                        : requireNonNull(requireNonNull(byText.get(miss.text))
+                                                .answer()));
+                    }
                     return answers;
                 });
     }

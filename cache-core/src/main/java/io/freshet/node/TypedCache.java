@@ -2,6 +2,7 @@ package io.freshet.node;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.common.collect.Maps;
 import io.freshet.AsyncCache;
 import io.freshet.FreshetCache;
 import io.freshet.KeyScan;
@@ -13,7 +14,6 @@ import io.freshet.node.TieredCache.Reading;
 import io.freshet.runtime.Futures;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -173,7 +173,7 @@ final class TypedCache<K, V> implements FreshetCache<K, V> {
     }
 
     private Map<K, V> present(Map<K, Read<V>> reads) {
-        Map<K, V> values = new LinkedHashMap<>();
+        Map<K, V> values = Maps.newLinkedHashMapWithExpectedSize(reads.size());
         reads.forEach((key, read) -> {
             if (read.value() != null) {
                 values.put(key, read.value());

@@ -129,6 +129,7 @@ public class AnnotatedHit {
             }
         }
         loadsBefore = catalogue.loads();
+        L1Hit.settle();
     }
 
     @TearDown

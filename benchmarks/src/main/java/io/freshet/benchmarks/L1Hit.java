@@ -40,6 +40,12 @@ public class L1Hit {
         accesses = workload.accesses(ACCESSES);
         replica = new Replica(contender, Math.max(2 * workload.entries, 100_000));
         cache = workload.preloaded(replica);
+        settle();
+    }
+
+    /** Entries that have lived for a while lie close together, and not among the garbage of their loads. */
+    static void settle() {
+        System.gc();
     }
 
     @TearDown

@@ -107,7 +107,7 @@ public final class Benchmarks {
         settings.put("freshet.initialize", "true");
         settings.putAll(more);
         try (JavaProcess publisher = startPublisher(settings)) {
-            new Comparison(servers, settings, contenders, quick).print(chosen);
+            new Comparison(servers, settings, publisher, contenders, quick).print(chosen);
             if (chosen.contains("eviction")) {
                 Duration measured = Duration.ofSeconds(quick ? 10 : 60);
                 Evictions.printHeader("Commit to eviction, scheduled writes/s");

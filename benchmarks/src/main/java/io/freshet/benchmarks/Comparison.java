@@ -4,6 +4,7 @@ import io.freshet.benchmarks.AnnotatedHit.Interceptor;
 import io.freshet.benchmarks.AnnotatedHit.Shape;
 import io.freshet.benchmarks.contenders.Contender;
 import io.freshet.benchmarks.contenders.HazelcastMember;
+import io.freshet.testing.JavaProcess;
 import io.freshet.testing.Servers;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,12 +29,19 @@ final class Comparison {
 
     private final Servers servers;
     private final Map<String, String> settings;
+    private final JavaProcess publisher;
     private final List<Contender> chosen;
     private final boolean quick;
     private final int rounds;
     private final Scoreboard scores = new Scoreboard();
 
-    Comparison(Servers servers, Map<String, String> settings, List<Contender> chosen, boolean quick) {
+    Comparison(
+            Servers servers,
+            Map<String, String> settings,
+            JavaProcess publisher,
+            List<Contender> chosen,
+            boolean quick) {
+        this.publisher = publisher;
         this.servers = servers;
         this.settings = settings;
         this.chosen = chosen;
@@ -111,7 +119,7 @@ final class Comparison {
         scores.print("An L1 hit by annotation");
     }
 
-    /** Each turn has an empty server. The work is given the options for its JVM. */
+    /** Each turn has an empty server, and no peer pays for Freshet's publisher. The work is given the options for its JVM. */
     private void inTurns(List<Contender> able, BiConsumer<Contender, List<String>> work) {
         for (int round = 0; round < rounds; round++) {
             for (Contender contender : able.stream().filter(chosen::contains).toList()) {
@@ -120,7 +128,12 @@ final class Comparison {
                     if (member != null) {
                         own.put(HazelcastMember.ADDRESS, member.address());
                     }
+                    if (contender != Contender.FRESHET) {
+                        publisher.freeze();
+                    }
                     work.accept(contender, options(own));
+                } finally {
+                    publisher.thaw();
                 }
                 servers.redis().flush();
             }

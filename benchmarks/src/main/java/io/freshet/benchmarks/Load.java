@@ -23,6 +23,10 @@ final class Load {
         this.call = call;
     }
 
+    long calls() {
+        return next.get();
+    }
+
     /** Returns the calls per second of threads that never pause. */
     double flatOut(int threads, Duration length) {
         long began = System.nanoTime();
@@ -61,8 +65,13 @@ final class Load {
                 .forEach(CompletableFuture::join);
     }
 
-    static void report(String figure, Histogram nanos) {
+    static void reportMedian(String figure, Histogram nanos) {
         Trial.report(figure + ": p50, µs", nanos.getValueAtPercentile(50) / 1e3);
+    }
+
+    /** For thousands of samples. */
+    static void reportWithTail(String figure, Histogram nanos) {
+        reportMedian(figure, nanos);
         Trial.report(figure + ": p99, µs", nanos.getValueAtPercentile(99) / 1e3);
     }
 }

@@ -39,8 +39,8 @@ final class RemoteReads {
             batch.flatOut(1, WARM_UP.dividedBy(2));
             single.flatOut(THREADS, WARM_UP.dividedBy(2));
             Trial.report("L2 hits, 16 threads, calls/s", single.flatOut(THREADS, measured));
-            Load.report("A lone L2 hit", single.atRate(2000, measured));
-            Load.report("100 L2 hits in a batch", batch.atRate(150, measured));
+            Load.reportWithTail("A lone L2 hit", single.atRate(2000, measured));
+            Load.reportMedian("100 L2 hits in a batch", batch.atRate(150, measured));
         }
         if (Contender.WITH_BOTH.contains(contender)) {
             hitsBehindL1(contender, workload, measured);
@@ -65,7 +65,18 @@ final class RemoteReads {
             miss.flatOut(2, WARM_UP.multipliedBy(2));
             miss.flatOut(THREADS, WARM_UP.dividedBy(2));
             Trial.report("Misses and fills, 16 threads, calls/s", miss.flatOut(THREADS, measured));
-            Load.report("Miss and fill", miss.atRate(2000, measured));
+            Load.reportMedian("Miss and fill", miss.atRate(1000, measured));
+            requireFilled(contender, miss.calls());
+        }
+    }
+
+    /** A contender that had lost its server would be all the faster. */
+    private static void requireFilled(Contender contender, long keys) {
+        try (Replica other = new Replica(contender, Replica.NO_L1)) {
+            ProductCache<Long> cache = other.open("missed", Long.class);
+            for (long key = 0; key < keys; key += 101) {
+                cache.get(key, Workload::noLoad);
+            }
         }
     }
 }

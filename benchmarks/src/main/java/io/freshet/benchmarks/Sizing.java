@@ -24,10 +24,10 @@ record Sizing(Servers servers, Map<String, String> settings, Duration measured) 
     private static final int WRITES_PER_SECOND = 100;
 
     void print() {
-        System.out.println("""
+        System.out.printf("""
 
-                | Nodes | Writes/s | Rounds/s | Database: transactions/s | connections | % of a core | Broker: % of a core | Redis: % of a core |
-                | --- | --- | --- | --- | --- | --- | --- | --- |""");
+                | Nodes | Writes/s | Rounds/s | Database: transactions/s | connections | %% of a core | Broker: %% of a core | Redis: %% of a core |
+                | --- | --- | --- | --- | --- | --- | --- | --- |%n""");
         Map<String, Object> own = new HashMap<>(settings);
         // The application's pool is not Freshet's cost.
         own.put("spring.datasource.hikari.maximum-pool-size", 1);

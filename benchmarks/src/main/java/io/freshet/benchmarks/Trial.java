@@ -11,7 +11,7 @@ public enum Trial {
     REMOTE("Reads from the shared level", Contender.WITH_L2),
     MISS("Misses", Contender.WITH_BOTH),
     WRITE("Writes", Contender.WITH_BOTH),
-    SYSTEM("Three nodes, with an L1 for a tenth of the keys", Contender.WITH_L2),
+    SYSTEM("Three cold nodes, with an L1 for a tenth of the keys", Contender.WITH_L2),
     MEMORY("Bytes for each entry", Contender.WITH_L1);
 
     private static final String FIGURE = "Figure\t";

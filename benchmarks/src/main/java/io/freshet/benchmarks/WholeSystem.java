@@ -110,7 +110,7 @@ final class WholeSystem {
         });
         if (!series.name().isEmpty()) {
             Trial.report(series.name() + ", calls/s", series.calls().length * 1e9 / (System.nanoTime() - began));
-            Trial.report(series.name() + ", database loads", loads.sum());
+            Trial.report(series.name() + ", database loads", loads.doubleValue());
         }
         nodes.forEach(Replica::close);
     }

@@ -23,6 +23,10 @@ final class Writes {
     private final ProductCache<Long> watched;
     private final long[] prices = new long[PRODUCTS];
     private final Histogram spread = new Histogram(3);
+    private final Histogram answered = new Histogram(3);
+
+    /** The first read that did not return the old value. */
+    private record Read(long began, long ended) {}
 
     private Writes(Replica writer, Replica reader) {
         this.writer = writer;
@@ -42,15 +46,17 @@ final class Writes {
         Load plain = new Load(call -> write(call % PRODUCTS));
         plain.flatOut(1, WARM_UP);
         plain.atRate(PER_SECOND, Duration.ofSeconds(3));
-        Load.report("A write transaction", plain.atRate(PER_SECOND, measured));
+        Load.reportMedian("A write transaction", plain.atRate(PER_SECOND, measured));
 
         ExecutorService watcher = Executors.newSingleThreadExecutor();
         Load observed = new Load(call -> writeAndWatch(call % PRODUCTS, watcher));
         observed.flatOut(1, WARM_UP.dividedBy(2));
         spread.reset();
+        answered.reset();
         observed.atRate(PER_SECOND, measured.multipliedBy(2));
         watcher.shutdown();
-        Load.report("From the commit until another node has evicted", spread);
+        Load.reportWithTail("From the commit until another node stops serving the old value", spread);
+        Load.reportMedian("From the commit until it has the new one", answered);
     }
 
     private void write(long id) {
@@ -63,18 +69,19 @@ final class Writes {
         // Twice, since a peer may fill its L1 only on a hit.
         watched.get(id, writer::load);
         watched.get(id, writer::load);
-        CompletableFuture<Long> evicted = CompletableFuture.supplyAsync(() -> awaitEviction(id, old), watcher);
+        CompletableFuture<Read> evicted = CompletableFuture.supplyAsync(() -> awaitEviction(id, old), watcher);
         write(id);
-        spread.recordValue(Math.max(0, evicted.join() - writer.lastCommitNanos()));
+        spread.recordValue(Math.max(0, evicted.join().began() - writer.lastCommitNanos()));
+        answered.recordValue(Math.max(0, evicted.join().ended() - writer.lastCommitNanos()));
     }
 
-    /** Returns the start of the first read that did not return the old value from a cache. */
-    private long awaitEviction(long id, long old) {
+    /** The loader knows the new value, so that the database plays no part. */
+    private Read awaitEviction(long id, long old) {
         Product loaded = Product.of(id, old + 1);
         long first = System.nanoTime();
         for (long began = first; began - first < STALE_NANOS; began = System.nanoTime()) {
             if (watched.get(id, same -> loaded).cents() != old) {
-                return began;
+                return new Read(began, System.nanoTime());
             }
             Thread.yield();
         }

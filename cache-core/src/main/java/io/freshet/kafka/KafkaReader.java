@@ -15,12 +15,15 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** Follows the one partition by assignment, with no consumer group. For one thread, but any may call {@link #renew}. */
 final class KafkaReader implements Log.Reader {
+    private static final long REST_AFTER_FAILURE = Duration.ofSeconds(5).toNanos();
+
     private final KafkaSettings settings;
     private final TopicPartition partition;
     private final Set<KafkaReader> open;
     private volatile Consumer<byte[], byte[]> consumer;
     private volatile boolean outdated;
     private long next;
+    private long mayReplaceAt = System.nanoTime();
 
     /** It is in the set until it is closed. */
     KafkaReader(KafkaSettings settings, TopicPartition partition, long recordsBack, Set<KafkaReader> open) {
@@ -56,7 +59,7 @@ final class KafkaReader implements Log.Reader {
 
     @Override
     public List<byte[]> poll(Duration wait) {
-        if (outdated) {
+        if (outdated && System.nanoTime() - mayReplaceAt >= 0) {
             replaceConsumer();
         }
         List<byte[]> records = new ArrayList<>();
@@ -74,8 +77,11 @@ final class KafkaReader implements Log.Reader {
     }
 
     private void replaceConsumer() {
+        // No client can be made while the brokers' names do not resolve, and the old one may still work.
+        mayReplaceAt = System.nanoTime() + REST_AFTER_FAILURE;
         Consumer<byte[], byte[]> old = consumer;
         consumer = assigned(settings, partition);
+        mayReplaceAt = System.nanoTime();
         outdated = false;
         consumer.seek(partition, next);
         old.close(CloseOptions.timeout(Duration.ZERO));

@@ -1,5 +1,7 @@
 package io.freshet.node;
 
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,7 @@ final class Put<V> {
     final Stamp stamp;
 
     // Guarded by the lock of Puts.
+    final Set<Long> carriedBy = new HashSet<>(2);
     long writeId;
     boolean arrived;
     long committedAt = Long.MAX_VALUE;

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +66,7 @@ final class Puts {
         locked(() -> {
             if (pending.until(put.cache, put.key) < put.stamp.started
                     && isUnwrittenSince(put.cache, put.key, put.stamp)) {
-                dropAll(put.cache, List.of(put.key), Set.of());
+                dropAll(put.cache, List.of(put.key), any -> false);
                 open.computeIfAbsent(put.cache, cache -> new HashMap<>()).put(put.key, put);
             }
         });
@@ -89,11 +90,12 @@ final class Puts {
     /** An own write is about to commit the row. It drops every put of those keys but the ones that it carries. */
     void holding(OutboxRow row, Set<Put<?>> carried) {
         locked(() -> {
-            dropAll(row.cache(), row.keys(), carried);
+            dropAll(row.cache(), row.keys(), carried::contains);
             for (Put<?> put : carried) {
                 if (put.cache.equals(row.cache()) && isOpen(put)) {
                     forgetWrite(put);
                     put.writeId = row.writeId();
+                    put.carriedBy.add(row.writeId());
                     put.arrived = false;
                     byWrite.computeIfAbsent(row.writeId(), id -> new LinkedHashSet<>())
                             .add(put);
@@ -109,15 +111,15 @@ final class Puts {
 
     /** Call before the row's keys are evicted. */
     void noteForeign(OutboxRow row) {
-        locked(() -> note(row, Set.of()));
+        locked(() -> note(row, put -> false));
     }
 
-    /** The same for an own write that must count as another's, except for the puts that it carries. */
+    /** The same for an own write that must count as another's, except for the puts that it has carried. */
     void noteOvertaken(OutboxRow row) {
-        locked(() -> note(row, byWrite.getOrDefault(row.writeId(), Set.of())));
+        locked(() -> note(row, put -> put.carriedBy.contains(row.writeId())));
     }
 
-    private void note(OutboxRow row, Set<Put<?>> spared) {
+    private void note(OutboxRow row, Predicate<Put<?>> spared) {
         long now = clock.nanos();
         requireNonNullElse(row.keys(), List.of(ALL_KEYS)).forEach(key -> foreignNoted.note(row.cache(), key, now));
         dropAll(row.cache(), row.keys(), spared);
@@ -126,7 +128,7 @@ final class Puts {
     void noteGap() {
         locked(() -> {
             lastGap = clock.nanos();
-            open.keySet().forEach(cache -> dropAll(cache, null, Set.of()));
+            open.keySet().forEach(cache -> dropAll(cache, null, put -> false));
         });
     }
 
@@ -194,12 +196,12 @@ final class Puts {
         });
     }
 
-    private void dropAll(String cache, @Nullable Collection<String> keys, Set<Put<?>> except) {
+    private void dropAll(String cache, @Nullable Collection<String> keys, Predicate<Put<?>> except) {
         Map<String, Put<?>> puts = open.getOrDefault(cache, Map.of());
         if (!puts.isEmpty()) {
             for (String key : keys == null ? List.copyOf(puts.keySet()) : keys) {
                 Put<?> put = puts.get(key);
-                if (put != null && !except.contains(put)) {
+                if (put != null && !except.test(put)) {
                     drop(put);
                 }
             }

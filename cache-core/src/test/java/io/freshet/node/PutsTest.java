@@ -367,4 +367,18 @@ class PutsTest {
 
         assertThat(rig.outbox).extracting(OutboxRow::keys).containsExactly(List.of("k"));
     }
+
+    @Test
+    void aMethodsPutSurvivesOtherKeysWritesBetweenItsTwoCommits() {
+        rig.cache.update("mine", () -> {
+            rig.begin(false);
+            rig.database.put("mine", "new");
+            rig.commit();
+            return "new";
+        });
+        rig.writeElsewhere("other", "any");
+        rig.publish();
+
+        assertThat(rig.cache.get("mine")).isEqualTo("new");
+    }
 }

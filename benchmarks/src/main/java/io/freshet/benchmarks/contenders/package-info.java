@@ -1,4 +1,4 @@
-/** Freshet and its peers behind one interface, each in the fastest set-up that keeps its copies coherent. */
+/** Freshet and its peers behind one interface, each set up for speed with its own options. */
 @NullMarked
 package io.freshet.benchmarks.contenders;
 

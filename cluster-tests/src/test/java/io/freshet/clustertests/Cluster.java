@@ -59,7 +59,9 @@ final class Cluster {
                         deployment.launchPublisher(name, topology.connectionsOf(name), topology.environmentOf(name)))
                 .toList();
         nodes = Stream.of("node-1", "node-2", "node-3")
-                .map(name -> deployment.launchNode(name, overrides(name), topology.environmentOf(name))).toList(); }
+                .map(name -> deployment.launchNode(name, overrides(name), topology.environmentOf(name)))
+                .toList();
+    }
 
     /** One node goes by the log alone, since a hint would hide an invalidation that the log has lost. */
     private Map<String, String> overrides(String node) {

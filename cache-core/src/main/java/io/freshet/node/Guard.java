@@ -73,6 +73,16 @@ final class Guard {
     }
 
     /**
+     * The same for a reader, who learns the tags only after its arrival. An own write to one may have stopped pending by
+     * age since then, so the bound must hold now too.
+     *
+     * @param currentAsOf the copy reflects every write before this, if its tags pass
+     */
+    boolean admitsLate(Tags tags, Stamp stamp, long currentAsOf) {
+        return tags.isEmpty() || (admits(tags, stamp) && currentAsOf > bound(clock.nanos()));
+    }
+
+    /**
      * Whether a copy may enter L1 now. The caller makes this atomic with the entry. A load that began after the node's
      * own write had finished, or after it foresaw another's, reflects that write although its round comes later.
      */

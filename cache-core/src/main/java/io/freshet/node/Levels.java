@@ -172,7 +172,9 @@ final class Levels<K, V> {
         Copy<V> copy = decoded.copy();
         // Judged now that the copy holds its tokens. No receipt vouches for a clear of all tags, or for an implied tag.
         boolean unvouched = entry.asOf() < asked.view.lastClear(Tags.CACHE) || !copy.tags.implied.isEmpty();
-        if (guard.admits(copy.tags, unvouched ? unswept : raised(entry, sighting.tagsAsOf(), asked))
+        // A stale answer is past the bound anyway, and is compared with the own writes themselves.
+        long currentAsOf = lookup.tolerance == Tolerance.STALE ? Long.MAX_VALUE : demand.freshAsOf();
+        if (guard.admitsLate(copy.tags, unvouched ? unswept : raised(entry, sighting.tagsAsOf(), asked), currentAsOf)
                 && !missesOwnTagWrite(lookup, copy, demand.freshAsOf())
                 && !caller.hasInvalidatedAny(copy.tags)
                 && lookup.offer(decoded.value(), Source.L2, demand.freshAsOf(), copy.tags.texts)) {

@@ -207,8 +207,9 @@ final class Loads<K, V> {
             Copy<V> copy = loaded.copy();
             Stamp stamp = loaded.stamp();
             // Its tags were unknown on arrival, so they are judged as of now.
+            long currentNow = Math.max(node.progress().freshAsOf(), copy.loadedAsOf);
             boolean usable = demand.accepts(stamp, copy.loadedAsOf)
-                    && (stamp.started > demand.arrivedAt() || node.guard().admits(copy.tags, stamp));
+                    && (stamp.started > demand.arrivedAt() || node.guard().admitsLate(copy.tags, stamp, currentNow));
             long currentAsOf = Math.max(demand.freshAsOf(), copy.loadedAsOf);
             if (!usable || !lookup.offer(levels.values.of(copy), Source.DATABASE, currentAsOf, copy.tags.texts)) {
                 uselessResults++;

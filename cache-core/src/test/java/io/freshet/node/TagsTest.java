@@ -5,10 +5,14 @@ import static io.freshet.Source.L1;
 import static io.freshet.Source.L2;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.freshet.Codec;
 import io.freshet.FreshetCache;
+import io.freshet.KeyCodec;
 import io.freshet.Source;
 import io.freshet.log.OutboxRow;
+import io.freshet.runtime.Waits;
 import io.freshet.shared.Mark;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
@@ -152,5 +156,37 @@ class TagsTest {
 
         assertThat(many.get("10000")).isEqualTo("fits");
         assertThat(many.get("10001")).isNull();
+    }
+
+    @Test
+    void aReaderWhoSharesALoadThatOutlastsTheBoundStillSeesAnOwnWriteToItsTag() throws Exception {
+        FreshetCache<String, String> slow = rig.cache.tagged((key, value) -> List.of("slow"));
+        CompletableFuture<String> old = new CompletableFuture<>();
+        FutureTask<String> leader =
+                Rig.untilBlocked(() -> slow.get("shared", key -> Waits.result(old, Duration.ofMinutes(1), "load")));
+        rig.node.invalidateTags(List.of("slow"));
+        FutureTask<String> reader = Rig.untilBlocked(() -> slow.get("shared", key -> "new"));
+
+        rig.pass(Rig.BOUND);
+        rig.probe();
+        old.complete("old");
+
+        assertThat(leader.get()).isEqualTo("old");
+        assertThat(reader.get()).isEqualTo("new");
+    }
+
+    @Test
+    void soDoesOneWhoPausesOverAnEntryFromRedis() {
+        rig.cache.tagged((key, value) -> List.of("slow")).get("paused", key -> "old");
+        rig.node.invalidateTags(List.of("slow"));
+        Codec<String> text = Codec.text();
+        Codec<String> pausing = Codec.ofImmutable(text.shape(), text::encode, bytes -> {
+            rig.pass(Rig.BOUND);
+            rig.probe();
+            return text.decode(bytes);
+        });
+
+        assertThat(rig.node.cache("cache", KeyCodec.of(String.class), pausing).get("paused"))
+                .isNull();
     }
 }

@@ -28,7 +28,7 @@ final class KeyWriter {
     private static final int MAX_DEPTH = 32;
 
     /** A character takes at most three bytes of a key's text. */
-    private static final int SURELY_SHORT = Keys.MAX_BYTES / 3;
+    static final int SURELY_SHORT = Keys.MAX_BYTES / 3;
 
     /** Starts every part that is not data. Text that starts with it gets a second one. */
     private static final String MARK = "\0";

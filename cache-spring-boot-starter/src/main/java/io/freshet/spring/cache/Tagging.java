@@ -25,7 +25,7 @@ record Tagging(List<CallExpression> expressions) {
 
     private static String text(Object tag) {
         Object canonical = tag instanceof String ? tag : CacheKey.of(tag).canonical();
-        if (canonical instanceof List) {
+        if (canonical instanceof CacheKey.Parts) {
             throw new IllegalArgumentException(
                     "A tag is text or a simple value, not a " + tag.getClass().getName());
         }

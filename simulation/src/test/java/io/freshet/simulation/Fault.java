@@ -33,6 +33,7 @@ enum Fault {
     boolean fits(Plan plan) {
         return switch (plan.theme) {
             case RIDE -> this == KAFKA_DOWN || this == ALL_PUBLISHERS_KILLED;
+            case UNHEARD_CLEAR -> this == ALL_PUBLISHERS_KILLED;
             case NEWCOMER -> compareTo(NODE_KILLED) < 0;
             case CACHE_OUTAGE -> compareTo(NODE_FROZEN) < 0;
             case REWIND -> this == DATABASE_REWOUND;

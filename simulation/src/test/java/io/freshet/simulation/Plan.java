@@ -24,6 +24,8 @@ final class Plan {
         NEWCOMER,
         /** Only the broker or all publishers die. No node may be degraded. */
         RIDE,
+        /** Foreseen keys overflow into a clear, which the sweeper passes before one node hears of it. */
+        UNHEARD_CLEAR,
         /** The database goes back within one incarnation, which only a process that is awake can notice. */
         REWIND
     }
@@ -62,6 +64,7 @@ final class Plan {
             case 2, 3, 4 -> Theme.RIDE;
             case 5, 6, 7 -> Theme.CACHE_OUTAGE;
             case 8, 9, 10 -> Theme.NEWCOMER;
+            case 11 -> Theme.UNHEARD_CLEAR;
             default -> Theme.ANYTHING;
         };
         boolean wild = isWild();
@@ -69,13 +72,14 @@ final class Plan {
         length = switch (theme) {
             case LONG_ABSENCE -> 18 * SECOND;
             case NEWCOMER -> 8 * SECOND;
+            case UNHEARD_CLEAR -> 9 * SECOND;
             default -> dice.between(2 * bound, 3 * bound);
         };
         nodes = 2 + dice.below(2);
         publishers = 1 + dice.below(2);
         rows = 2 * (1 + dice.below(3));
         slotBits = dice.pick(List.of(3, 4, 8));
-        rowsPerRecord = dice.chance(0.2) ? 6 : 1000;
+        rowsPerRecord = theme == Theme.UNHEARD_CLEAR || dice.chance(0.2) ? 6 : 1000;
         bursts = theme == Theme.NEWCOMER ? 2 + dice.below(4) : 4 + dice.below(16);
         leastPause = dice.chance(0.1) ? 10 * MILLI : bound / 16;
         stalls = wild && dice.coin();

@@ -91,7 +91,30 @@ final class World {
         kernel.after(plan.bound / 4, null, this::watch);
     }
 
+    /** The times leave the marks a start, the writes a whole bound, and the sweeper its trail. */
+    private void scheduleUnheardClear() {
+        Application deaf = applications[0];
+        kernel.after(3 * SECOND, null, () -> deaf.machine.after(0, () -> readAll(deaf)));
+        strikeAfter(3500 * MILLI, Fault.ALL_PUBLISHERS_KILLED, 2800 * MILLI);
+        strikeAfter(6250 * MILLI, Fault.CUT_OFF_FROM_KAFKA, plan.length - 6250 * MILLI, deaf.machine);
+        // Too many for one record, but few enough for each read of the outbox.
+        for (int i = 0; i < 2 * plan.rowsPerRecord; i++) {
+            request((3600 + 200L * i) * MILLI, applications[1], i % plan.rows, Client.Action.WRITE_PAST_THE_NODE);
+        }
+        for (int row = 0; row < plan.rows; row++) {
+            request(dice.between(7500 * MILLI, plan.length), deaf, row, Client.Action.READ);
+        }
+    }
+
+    private void request(long delay, Application app, int row, Client.Action action) {
+        app.machine.after(delay, () -> new Client(this, app, row).start(action));
+    }
+
     private void scheduleFaults() {
+        if (plan.theme == Theme.UNHEARD_CLEAR) {
+            scheduleUnheardClear();
+            return;
+        }
         if (plan.theme == Theme.RIDE || plan.theme == Theme.REWIND) {
             long at = dice.between(plan.bound / 2, 3 * plan.bound / 4);
             strikeAfter(at, dice.pick(plan.faults), plan.theme == Theme.RIDE ? plan.length - at : plan.bound);
@@ -133,7 +156,10 @@ final class World {
     }
 
     private void burst() {
-        burst(dice.below(plan.rows));
+        // There, any other read would replace the entries that matter.
+        if (plan.theme != Theme.UNHEARD_CLEAR) {
+            burst(dice.below(plan.rows));
+        }
     }
 
     /** Races need requests that are close in time and in key. */
@@ -145,7 +171,7 @@ final class World {
                 Client.Action action = dice.pick(plan.actions);
                 int target = dice.chance(0.8) ? row : dice.below(plan.rows);
                 if (!run.calm) {
-                    app.machine.after(0, () -> new Client(this, app, target).start(action));
+                    request(0, app, target, action);
                 }
             });
         }

@@ -10,9 +10,11 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Both jars refuse to start, and say what to do. */
+@Tag("long")
 class MisconfigurationTest {
     private static final Duration PATIENCE = Duration.ofSeconds(90);
 

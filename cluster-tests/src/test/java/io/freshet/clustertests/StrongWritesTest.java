@@ -7,9 +7,11 @@ import io.freshet.testing.services.NodeService;
 import io.freshet.testing.services.Service;
 import java.io.UncheckedIOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** No read that starts after a strong write has returned sees the old value. */
+@Tag("long")
 class StrongWritesTest extends Scenario {
     private static final int WRITES_AFTER_START = 5;
 

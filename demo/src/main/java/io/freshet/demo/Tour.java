@@ -44,7 +44,7 @@ final class Tour {
     }
 
     private void writeAndWatch(String price) {
-        heading("4. One node changes the price. The others hear of it through the outbox and Kafka.");
+        heading("4. One node changes the price. The others get a hint from Redis, and the invalidation from Kafka.");
         Answer write = write(price);
         List<Sighting> sightings =
                 Sighting.onEach(List.of(shop.second(), shop.third()), PRODUCT, price, System.nanoTime());

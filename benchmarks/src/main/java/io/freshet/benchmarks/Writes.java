@@ -76,6 +76,7 @@ final class Writes {
     }
 
     /** The loader knows the new value, so that the database plays no part. */
+    @SuppressWarnings("ThreadPriorityCheck") // It must neither sleep nor keep a core from the servers.
     private Read awaitEviction(long id, long old) {
         Product loaded = Product.of(id, old + 1);
         long first = System.nanoTime();

@@ -1,5 +1,7 @@
 package io.freshet.benchmarks.contenders;
 
+import static java.util.Objects.requireNonNull;
+
 import com.hazelcast.client.HazelcastClient;
 import com.hazelcast.client.config.ClientConfig;
 import com.hazelcast.config.InMemoryFormat;
@@ -85,11 +87,11 @@ final class HazelcastCaches implements Caches {
         public Product read(CompactReader in) {
             return new Product(
                     in.readInt64("id"),
-                    in.readString("name"),
-                    in.readString("description"),
-                    in.readDecimal("price"),
+                    requireNonNull(in.readString("name")),
+                    requireNonNull(in.readString("description")),
+                    requireNonNull(in.readDecimal("price")),
                     Instant.ofEpochSecond(in.readInt64("seconds"), in.readInt32("nanos")),
-                    List.of(in.readArrayOfString("labels")));
+                    List.of(requireNonNull(in.readArrayOfString("labels"))));
         }
 
         @Override
@@ -98,8 +100,9 @@ final class HazelcastCaches implements Caches {
             out.writeString("name", product.name());
             out.writeString("description", product.description());
             out.writeDecimal("price", product.price());
-            out.writeInt64("seconds", product.changed().getEpochSecond());
-            out.writeInt32("nanos", product.changed().getNano());
+            Instant changed = product.changed();
+            out.writeInt64("seconds", changed.getEpochSecond());
+            out.writeInt32("nanos", changed.getNano());
             out.writeArrayOfString("labels", product.labels().toArray(String[]::new));
         }
 
